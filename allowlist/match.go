@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/zerotelemetry/zerotelemetry/internal/importpath"
+	"github.com/zerotelemetry/zerotelemetry/internal/base/importpath"
 )
 
 // Match returns every entry that allows s, in file order.

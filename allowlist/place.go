@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/mod/module"
 
-	"github.com/zerotelemetry/zerotelemetry/internal/importpath"
+	"github.com/zerotelemetry/zerotelemetry/internal/base/importpath"
 )
 
 // matches reports whether the value of an in key covers p. The pattern is

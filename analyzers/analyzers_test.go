@@ -8,7 +8,7 @@ import (
 	"golang.org/x/tools/go/analysis/analysistest"
 
 	"github.com/zerotelemetry/zerotelemetry/analyzers"
-	"github.com/zerotelemetry/zerotelemetry/internal/drivertest"
+	"github.com/zerotelemetry/zerotelemetry/internal/testenv/drivertest"
 )
 
 func TestCases(t *testing.T) {

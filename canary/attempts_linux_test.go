@@ -13,8 +13,8 @@ import (
 
 	"github.com/zerotelemetry/zerotelemetry/allowlist"
 	"github.com/zerotelemetry/zerotelemetry/canary"
-	"github.com/zerotelemetry/zerotelemetry/internal/nstest"
-	"github.com/zerotelemetry/zerotelemetry/internal/sandbox"
+	"github.com/zerotelemetry/zerotelemetry/internal/dynamic/sandbox"
+	"github.com/zerotelemetry/zerotelemetry/internal/testenv/nstest"
 )
 
 func TestAttempts(t *testing.T) {

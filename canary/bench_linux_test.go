@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/zerotelemetry/zerotelemetry/internal/nstest"
+	"github.com/zerotelemetry/zerotelemetry/internal/testenv/nstest"
 )
 
 // A sample is the medians of one command's runs.

@@ -13,9 +13,9 @@ import (
 
 	"github.com/zerotelemetry/zerotelemetry/allowlist"
 	"github.com/zerotelemetry/zerotelemetry/canary/decoy"
-	"github.com/zerotelemetry/zerotelemetry/internal/bait"
-	"github.com/zerotelemetry/zerotelemetry/internal/hostallow"
-	"github.com/zerotelemetry/zerotelemetry/internal/plural"
+	"github.com/zerotelemetry/zerotelemetry/internal/base/display"
+	"github.com/zerotelemetry/zerotelemetry/internal/dynamic/bait"
+	"github.com/zerotelemetry/zerotelemetry/internal/dynamic/hostallow"
 )
 
 // A Config says how to run. The zero Config allows no host.
@@ -198,13 +198,13 @@ func (r *run) record(tool string, seen Observation) {
 func (r *run) judge() (Verdict, string) {
 	var findings []string
 	if n := len(r.Leaks); n > 0 {
-		findings = append(findings, fmt.Sprintf("%s (%s to %s%s)", plural.Count(n, "leak"), r.Leaks[0].Decoy, r.Leaks[0].Host, ellipsis(n)))
+		findings = append(findings, fmt.Sprintf("%s (%s to %s%s)", display.Count(n, "leak"), r.Leaks[0].Decoy, r.Leaks[0].Host, ellipsis(n)))
 	}
 	if n := len(r.Violations); n > 0 {
-		findings = append(findings, fmt.Sprintf("%s (%s%s)", plural.Count(n, "violation"), r.Violations[0].Address, ellipsis(n)))
+		findings = append(findings, fmt.Sprintf("%s (%s%s)", display.Count(n, "violation"), r.Violations[0].Address, ellipsis(n)))
 	}
 	if n := len(r.skipped); n > 0 {
-		findings = append(findings, fmt.Sprintf("%s not driven (%s)", plural.Count(n, "tool"), strings.Join(r.skipped, ", ")))
+		findings = append(findings, fmt.Sprintf("%s not driven (%s)", display.Count(n, "tool"), strings.Join(r.skipped, ", ")))
 	}
 	switch {
 	case len(findings) > 0:

@@ -8,7 +8,7 @@ import (
 
 	"github.com/zerotelemetry/zerotelemetry/allowlist"
 	"github.com/zerotelemetry/zerotelemetry/canary"
-	"github.com/zerotelemetry/zerotelemetry/internal/nstest"
+	"github.com/zerotelemetry/zerotelemetry/internal/testenv/nstest"
 )
 
 // trusting allows every host that the tests name, so that only a leak can fail.

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/zerotelemetry/zerotelemetry/canary/decoy"
-	"github.com/zerotelemetry/zerotelemetry/internal/sandbox"
+	"github.com/zerotelemetry/zerotelemetry/internal/dynamic/sandbox"
 )
 
 // A Command is a program to run. Fields that [os/exec.Cmd] has too mean the same.

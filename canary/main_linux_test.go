@@ -16,7 +16,7 @@ import (
 	"time"
 
 	"github.com/zerotelemetry/zerotelemetry/canary"
-	"github.com/zerotelemetry/zerotelemetry/internal/nstest"
+	"github.com/zerotelemetry/zerotelemetry/internal/testenv/nstest"
 )
 
 // builtVariable names the programs that root built for the unprivileged run.

@@ -14,7 +14,7 @@ import (
 
 	"github.com/zerotelemetry/zerotelemetry/canary/canarytest"
 	"github.com/zerotelemetry/zerotelemetry/gate"
-	"github.com/zerotelemetry/zerotelemetry/internal/nstest"
+	"github.com/zerotelemetry/zerotelemetry/internal/testenv/nstest"
 )
 
 type place struct {

@@ -5,8 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/zerotelemetry/zerotelemetry/internal/plural"
-	"github.com/zerotelemetry/zerotelemetry/internal/safetext"
+	"github.com/zerotelemetry/zerotelemetry/internal/base/display"
 )
 
 // maxSummarised is how many lines of one kind a summary shows.
@@ -38,19 +37,19 @@ func (a *Artifact) String() string {
 	if a.Verdict == Pass {
 		outcome = "no attempt to leave the machine"
 		if len(allowed) > 0 {
-			outcome = plural.Count(len(allowed), "attempt") + ", all allowed"
+			outcome = display.Count(len(allowed), "attempt") + ", all allowed"
 		}
 		if len(a.CoveredTools) > 1 {
-			outcome += " in " + plural.Count(len(a.CoveredTools), "tool")
+			outcome += " in " + display.Count(len(a.CoveredTools), "tool")
 		}
 	}
-	fmt.Fprintf(&b, "%s: %s", a.Verdict, safetext.Line(outcome))
+	fmt.Fprintf(&b, "%s: %s", a.Verdict, display.Line(outcome))
 	return b.String()
 }
 
 func section[T any](b *strings.Builder, label string, items []T, describe func(T) string) {
 	for _, item := range items[:min(len(items), maxSummarised)] {
-		fmt.Fprintf(b, "%s: %s\n", label, safetext.Line(describe(item)))
+		fmt.Fprintf(b, "%s: %s\n", label, display.Line(describe(item)))
 	}
 	if len(items) > maxSummarised {
 		fmt.Fprintf(b, "%s: and %d more\n", label, len(items)-maxSummarised)

@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/mod/module"
 
-	"github.com/zerotelemetry/zerotelemetry/internal/importpath"
+	"github.com/zerotelemetry/zerotelemetry/internal/base/importpath"
 )
 
 // data holds one file of SDKs for each category, and the exceptions.

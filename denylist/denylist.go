@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/zerotelemetry/zerotelemetry/internal/importpath"
+	"github.com/zerotelemetry/zerotelemetry/internal/base/importpath"
 )
 
 // An Entry describes one SDK.

@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"github.com/zerotelemetry/zerotelemetry/allowlist"
-	"github.com/zerotelemetry/zerotelemetry/internal/baseline"
-	"github.com/zerotelemetry/zerotelemetry/internal/importpath"
-	"github.com/zerotelemetry/zerotelemetry/internal/observed"
-	"github.com/zerotelemetry/zerotelemetry/internal/policy"
+	"github.com/zerotelemetry/zerotelemetry/gate/internal/baseline"
+	"github.com/zerotelemetry/zerotelemetry/internal/base/importpath"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/observed"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/policy"
 )
 
 var kinds = map[string]Kind{

@@ -21,7 +21,7 @@ import (
 
 	"golang.org/x/mod/modfile"
 
-	"github.com/zerotelemetry/zerotelemetry/internal/baseline"
+	"github.com/zerotelemetry/zerotelemetry/gate/internal/baseline"
 )
 
 // Config says what to check. The zero Config checks ./... in the working

@@ -11,7 +11,7 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/zerotelemetry/zerotelemetry/gate"
-	"github.com/zerotelemetry/zerotelemetry/internal/cache"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/cache"
 )
 
 const module = `

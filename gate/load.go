@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/zerotelemetry/zerotelemetry/allowlist"
-	"github.com/zerotelemetry/zerotelemetry/internal/loader"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/loader"
 )
 
 // configs finds each module's config, and reads each file once.

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/zerotelemetry/zerotelemetry/denylist"
-	"github.com/zerotelemetry/zerotelemetry/internal/baseline"
+	"github.com/zerotelemetry/zerotelemetry/gate/internal/baseline"
 )
 
 // A Result is the verdict on all platforms. Every file name in it is absolute,

@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"github.com/zerotelemetry/zerotelemetry/allowlist"
-	"github.com/zerotelemetry/zerotelemetry/internal/baseline"
-	"github.com/zerotelemetry/zerotelemetry/internal/leftout"
-	"github.com/zerotelemetry/zerotelemetry/internal/policy"
+	"github.com/zerotelemetry/zerotelemetry/gate/internal/baseline"
+	"github.com/zerotelemetry/zerotelemetry/gate/internal/leftout"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/policy"
 )
 
 // A survey merges what the builds for several platforms show.

@@ -11,8 +11,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/zerotelemetry/zerotelemetry/internal/cache"
-	"github.com/zerotelemetry/zerotelemetry/internal/drivertest"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/cache"
+	"github.com/zerotelemetry/zerotelemetry/internal/testenv/drivertest"
 )
 
 // programs are a real golangci-lint with the plugin, and zerotelemetry.

@@ -15,7 +15,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/zerotelemetry/zerotelemetry/analyzers"
-	"github.com/zerotelemetry/zerotelemetry/internal/reporter"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/policypass"
 )
 
 func init() { register.Plugin("zerotelemetry", newLinter) }
@@ -35,9 +35,9 @@ func newLinter(settings any) (register.LinterPlugin, error) {
 func (linter) GetLoadMode() string { return register.LoadModeTypesInfo }
 
 func (l linter) BuildAnalyzers() ([]*analysis.Analyzer, error) {
-	reporter.ConfigFile = l.Config
+	policypass.ConfigFile = l.Config
 	// Unlike a diagnostic, an error here cannot be excluded or cached.
-	if _, err := reporter.ConfigFor("."); err != nil {
+	if _, err := policypass.ConfigFor("."); err != nil {
 		return nil, err
 	}
 	return append(slices.Clone(analyzers.Suite), cacheSalt()), nil
@@ -48,9 +48,9 @@ func (l linter) BuildAnalyzers() ([]*analysis.Analyzer, error) {
 // and would otherwise replay them after an edit to the config.
 func cacheSalt() *analysis.Analyzer {
 	var digests []string
-	for _, dir := range reporter.Reach(os.Args[1:]) {
+	for _, dir := range policypass.Reach(os.Args[1:]) {
 		// A mistake in another module's config is reported in its packages.
-		cfg, _ := reporter.ConfigFor(dir)
+		cfg, _ := policypass.ConfigFor(dir)
 		digests = append(digests, cfg.Digest)
 	}
 	slices.Sort(digests)

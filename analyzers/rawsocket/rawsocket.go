@@ -3,12 +3,12 @@ package rawsocket
 import (
 	_ "embed"
 
-	"github.com/zerotelemetry/zerotelemetry/internal/policy"
-	"github.com/zerotelemetry/zerotelemetry/internal/reporter"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/policy"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/policypass"
 )
 
 //go:embed doc.go
 var doc string
 
 // Analyzer is described in the package's documentation.
-var Analyzer = reporter.New(policy.RawSocket, doc)
+var Analyzer = policypass.New(policy.RawSocket, doc)

@@ -3,12 +3,12 @@ package telemetryimport
 import (
 	_ "embed"
 
-	"github.com/zerotelemetry/zerotelemetry/internal/policy"
-	"github.com/zerotelemetry/zerotelemetry/internal/reporter"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/policy"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/policypass"
 )
 
 //go:embed doc.go
 var doc string
 
 // Analyzer is described in the package's documentation.
-var Analyzer = reporter.New(policy.TelemetryImport, doc)
+var Analyzer = policypass.New(policy.TelemetryImport, doc)

@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/zerotelemetry/zerotelemetry/internal/callsite"
+	"github.com/zerotelemetry/zerotelemetry/internal/dynamic/callsite"
 )
 
 // agentName sorts before the user's packages, so it is initialised before them.

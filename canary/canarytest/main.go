@@ -14,10 +14,10 @@ import (
 
 	"github.com/zerotelemetry/zerotelemetry/allowlist"
 	"github.com/zerotelemetry/zerotelemetry/canary"
-	"github.com/zerotelemetry/zerotelemetry/internal/callsite"
-	"github.com/zerotelemetry/zerotelemetry/internal/hostallow"
-	"github.com/zerotelemetry/zerotelemetry/internal/safetext"
-	"github.com/zerotelemetry/zerotelemetry/internal/sandbox"
+	"github.com/zerotelemetry/zerotelemetry/internal/base/display"
+	"github.com/zerotelemetry/zerotelemetry/internal/dynamic/callsite"
+	"github.com/zerotelemetry/zerotelemetry/internal/dynamic/hostallow"
+	"github.com/zerotelemetry/zerotelemetry/internal/dynamic/sandbox"
 )
 
 // Main runs a package's tests with the network denied, and exits. They fail if
@@ -40,7 +40,7 @@ func Main(m *testing.M) {
 		os.Exit(m.Run())
 	}
 	if err != nil {
-		fmt.Printf("canarytest: %s\nFAIL\n", safetext.Line(err.Error()))
+		fmt.Printf("canarytest: %s\nFAIL\n", display.Line(err.Error()))
 		code = 1
 	}
 	// This process ran no test, so os.Exit must not report its coverage.
@@ -112,13 +112,13 @@ func moduleRoots() []string {
 // printReport writes failures as go test does, and reports whether there were none.
 func printReport(r sandbox.Report, allow *allowlist.Config) (clean bool) {
 	for _, note := range r.Notes {
-		fmt.Println("canarytest: note:", safetext.Line(note))
+		fmt.Println("canarytest: note:", display.Line(note))
 	}
 	for _, p := range r.Ended {
-		fmt.Printf("canarytest: ended %s, which was still running\n", safetext.Line(p.Name))
+		fmt.Printf("canarytest: ended %s, which was still running\n", display.Line(p.Name))
 	}
 	for _, gap := range r.Gaps {
-		fmt.Println("canarytest:", safetext.Line(gap))
+		fmt.Println("canarytest:", display.Line(gap))
 	}
 	violations := slices.DeleteFunc(r.Attempts, func(a sandbox.Attempt) bool {
 		_, allowed := hostallow.Match(allow, a.Network, a.Host, a.Port)
@@ -129,7 +129,7 @@ func printReport(r sandbox.Report, allow *allowlist.Config) (clean bool) {
 		if a.Site.Test != "" && (i == 0 || a.Site.Test != violations[i-1].Site.Test) {
 			announceFailure(a.Site.Test)
 		}
-		where := "process " + safetext.Line(a.Program.Name)
+		where := "process " + display.Line(a.Program.Name)
 		if a.Site.File != "" {
 			where = fmt.Sprintf("%s:%d", shown(a.Site.File), a.Site.Line)
 		}

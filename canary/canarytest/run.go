@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"github.com/zerotelemetry/zerotelemetry/canary"
-	"github.com/zerotelemetry/zerotelemetry/internal/callsite"
-	"github.com/zerotelemetry/zerotelemetry/internal/safetext"
-	"github.com/zerotelemetry/zerotelemetry/internal/sandbox"
+	"github.com/zerotelemetry/zerotelemetry/internal/base/display"
+	"github.com/zerotelemetry/zerotelemetry/internal/dynamic/callsite"
+	"github.com/zerotelemetry/zerotelemetry/internal/dynamic/sandbox"
 )
 
 // timeout limits each program.
@@ -54,7 +54,7 @@ func Run(t Testing, dir string, patterns ...string) {
 		t.Errorf("%s", problem)
 	}
 	if err != nil {
-		t.Errorf("canarytest: %s", safetext.Lines(err.Error()))
+		t.Errorf("canarytest: %s", display.Lines(err.Error()))
 	}
 }
 
@@ -87,10 +87,10 @@ func check(dir string, patterns []string) (problems []string, err error) {
 		}
 		report, err := runProgram(exe, program.Dir, corpus.dir)
 		if err != nil {
-			problems = append(problems, safetext.Lines(program.ImportPath+": "+err.Error()))
+			problems = append(problems, display.Lines(program.ImportPath+": "+err.Error()))
 		}
 		for _, gap := range report.Gaps {
-			problems = append(problems, safetext.Line(program.ImportPath+": "+gap))
+			problems = append(problems, display.Line(program.ImportPath+": "+gap))
 		}
 		attempts = append(attempts, report.Attempts...)
 	}

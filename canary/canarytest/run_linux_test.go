@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/zerotelemetry/zerotelemetry/canary/canarytest"
-	"github.com/zerotelemetry/zerotelemetry/internal/nstest"
+	"github.com/zerotelemetry/zerotelemetry/internal/testenv/nstest"
 )
 
 func TestMain(m *testing.M) { nstest.Main(m) }

@@ -11,8 +11,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/zerotelemetry/zerotelemetry/internal/safetext"
-	"github.com/zerotelemetry/zerotelemetry/internal/sandbox"
+	"github.com/zerotelemetry/zerotelemetry/internal/base/display"
+	"github.com/zerotelemetry/zerotelemetry/internal/dynamic/sandbox"
 )
 
 type line struct {
@@ -78,7 +78,7 @@ func compare(attempts []sandbox.Attempt, wants map[line][]*regexp.Regexp) (probl
 		at := line{a.Site.File, a.Site.Line}
 		switch {
 		case at.file == "":
-			problems = append(problems, fmt.Sprintf("unexpected attempt by process %s, from no known line: %s", safetext.Line(a.Program.Name), describe(a)))
+			problems = append(problems, fmt.Sprintf("unexpected attempt by process %s, from no known line: %s", display.Line(a.Program.Name), describe(a)))
 		case !slices.Contains(seen[at], describe(a)):
 			seen[at] = append(seen[at], describe(a))
 		}

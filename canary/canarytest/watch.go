@@ -6,9 +6,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/zerotelemetry/zerotelemetry/internal/callsite"
-	"github.com/zerotelemetry/zerotelemetry/internal/safetext"
-	"github.com/zerotelemetry/zerotelemetry/internal/sandbox"
+	"github.com/zerotelemetry/zerotelemetry/internal/base/display"
+	"github.com/zerotelemetry/zerotelemetry/internal/dynamic/callsite"
+	"github.com/zerotelemetry/zerotelemetry/internal/dynamic/sandbox"
 )
 
 const optionalVariable = "CANARYTEST_OPTIONAL"
@@ -36,7 +36,7 @@ func describe(a sandbox.Attempt) string {
 	if a.Detail != "" {
 		text += ", " + a.Detail
 	}
-	return safetext.Line(text)
+	return display.Line(text)
 }
 
 // shown returns a file's name from the working directory, if it lies beneath it.
@@ -45,5 +45,5 @@ func shown(file string) string {
 	if rel, err := filepath.Rel(dir, file); err == nil && filepath.IsLocal(rel) {
 		file = rel
 	}
-	return safetext.Line(file)
+	return display.Line(file)
 }

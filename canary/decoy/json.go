@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/zerotelemetry/zerotelemetry/internal/jsonleaf"
+	"github.com/zerotelemetry/zerotelemetry/internal/dynamic/jsonleaf"
 )
 
 // ScanJSON is Scan for JSON: it also finds a value that is spread over several

@@ -10,8 +10,8 @@ import (
 
 	"github.com/zerotelemetry/zerotelemetry/canary/gateway/internal/config"
 	"github.com/zerotelemetry/zerotelemetry/canary/gateway/internal/jsontext"
-	"github.com/zerotelemetry/zerotelemetry/internal/safetext"
-	"github.com/zerotelemetry/zerotelemetry/internal/textfile"
+	"github.com/zerotelemetry/zerotelemetry/internal/base/display"
+	"github.com/zerotelemetry/zerotelemetry/internal/base/files"
 )
 
 // A Config is a checked config file. docs/gateway-config.md shows every option.
@@ -59,7 +59,7 @@ func parseConfig(file string, data []byte) (*Config, error) {
 	if path := settings.Report.Template; path != "" {
 		text, err := readText(path)
 		if err == nil {
-			functions := template.FuncMap{"json": jsontext.Quote, "markdown": safetext.CodeSpan, "join": strings.Join}
+			functions := template.FuncMap{"json": jsontext.Quote, "markdown": display.CodeSpan, "join": strings.Join}
 			c.template, err = template.New(filepath.Base(path)).Funcs(functions).Parse(string(text))
 		}
 		if err != nil {
@@ -76,8 +76,8 @@ func readText(file string) ([]byte, error) {
 		return nil, err
 	}
 	defer f.Close()
-	data, err := textfile.Read(f, config.MaxBytes)
-	if errors.Is(err, textfile.ErrTooLarge) {
+	data, err := files.Read(f, config.MaxBytes)
+	if errors.Is(err, files.ErrTooLarge) {
 		return nil, fmt.Errorf("%s is larger than %d MiB; is it the right file?", file, config.MaxBytes>>20)
 	}
 	return data, err

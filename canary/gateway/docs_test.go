@@ -12,7 +12,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/zerotelemetry/zerotelemetry/canary/gateway"
-	"github.com/zerotelemetry/zerotelemetry/internal/drivertest"
+	"github.com/zerotelemetry/zerotelemetry/internal/testenv/drivertest"
 )
 
 func read(t *testing.T, file string) string {

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/zerotelemetry/zerotelemetry/internal/sandbox"
+	"github.com/zerotelemetry/zerotelemetry/internal/dynamic/sandbox"
 )
 
 // stopGrace is how long a gateway has to flush its logs and its telemetry.

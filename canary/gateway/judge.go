@@ -9,8 +9,8 @@ import (
 
 	"github.com/zerotelemetry/zerotelemetry/canary/gateway/internal/config"
 	"github.com/zerotelemetry/zerotelemetry/canary/gateway/internal/wire"
-	"github.com/zerotelemetry/zerotelemetry/internal/distinct"
-	"github.com/zerotelemetry/zerotelemetry/internal/plural"
+	"github.com/zerotelemetry/zerotelemetry/internal/base/display"
+	"github.com/zerotelemetry/zerotelemetry/internal/base/distinct"
 )
 
 // Why a request did not succeed, or a case proved nothing.
@@ -60,7 +60,7 @@ func groupProblems(trials []*trial) []string {
 		same := byCause[cause]
 		line := same[0].ID
 		if len(same) > 1 {
-			line += " and " + plural.Count(len(same)-1, "other case")
+			line += " and " + display.Count(len(same)-1, "other case")
 		}
 		if line += ": " + same[0].problem.String(); cures[cause] != "" {
 			line += "; " + cures[cause]

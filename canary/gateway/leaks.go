@@ -9,7 +9,7 @@ import (
 	"github.com/zerotelemetry/zerotelemetry/canary/gateway/internal/jsontext"
 	"github.com/zerotelemetry/zerotelemetry/canary/gateway/internal/upstream"
 	"github.com/zerotelemetry/zerotelemetry/canary/gateway/internal/wire"
-	"github.com/zerotelemetry/zerotelemetry/internal/plural"
+	"github.com/zerotelemetry/zerotelemetry/internal/base/display"
 )
 
 func captureError(err error) error {
@@ -24,7 +24,7 @@ func (r *runner) collect(ctx context.Context, current *trial) (upstream.Page, er
 		return page, captureError(err)
 	}
 	if r.cursor = page.Next; page.Lost > 0 {
-		r.fail(fmt.Errorf("the capture got too much at once, and dropped %s unread", plural.Count(page.Lost, "request")))
+		r.fail(fmt.Errorf("the capture got too much at once, and dropped %s unread", display.Count(page.Lost, "request")))
 	}
 	r.reportLeaks(page.Records, current)
 	return page, nil

@@ -12,10 +12,9 @@ import (
 	"strings"
 
 	"github.com/zerotelemetry/zerotelemetry/canary/gateway/internal/config"
-	"github.com/zerotelemetry/zerotelemetry/internal/atomicfile"
-	"github.com/zerotelemetry/zerotelemetry/internal/distinct"
-	"github.com/zerotelemetry/zerotelemetry/internal/plural"
-	"github.com/zerotelemetry/zerotelemetry/internal/safetext"
+	"github.com/zerotelemetry/zerotelemetry/internal/base/display"
+	"github.com/zerotelemetry/zerotelemetry/internal/base/distinct"
+	"github.com/zerotelemetry/zerotelemetry/internal/base/files"
 )
 
 // WriteFiles writes the reports that the config asks for into dir or, if that
@@ -35,7 +34,7 @@ func (r *Report) WriteFiles(dir string) ([]string, error) {
 		path := filepath.Join(dir, name)
 		err := render(&text)
 		if err == nil {
-			err = atomicfile.Write(path, text.Bytes())
+			err = files.Write(path, text.Bytes())
 		}
 		if err != nil {
 			errs = append(errs, fmt.Errorf("cannot write %s: %w", name, err))
@@ -86,9 +85,9 @@ func (r *Report) groups(key func(Finding) string) []*group {
 
 func (g *group) extent() string {
 	if len(g.types) == 0 {
-		return plural.Count(len(g.cases), "case")
+		return display.Count(len(g.cases), "case")
 	}
-	return plural.Count(len(g.cases), "case") + ", with " + strings.Join(g.types, ", ")
+	return display.Count(len(g.cases), "case") + ", with " + strings.Join(g.types, ", ")
 }
 
 // details returns a finding's labelled facts.
@@ -123,7 +122,7 @@ func (r *Report) tally(include func(Case) bool) tally {
 
 func (r *Report) summary() string {
 	t := r.tally(func(Case) bool { return true })
-	text := fmt.Sprintf("%d of %s passed", t[Pass], plural.Count(len(r.Cases), "case"))
+	text := fmt.Sprintf("%d of %s passed", t[Pass], display.Count(len(r.Cases), "case"))
 	for _, v := range [][2]string{{string(Fail), "failed"}, {string(Unverified), "unverified"}, {string(Skipped), "skipped"}} {
 		if n := t[Verdict(v[0])]; n > 0 {
 			text += fmt.Sprintf(", %d %s", n, v[1])
@@ -145,11 +144,11 @@ func (r *Report) String() string {
 		fmt.Fprintf(&out, "note: %s\n", note)
 	}
 	fmt.Fprintf(&out, "%s: %s", r.Verdict, r.summary())
-	return safetext.Lines(out.String())
+	return display.Lines(out.String())
 }
 
 func (r *Report) markdown(out *bytes.Buffer) error {
-	fmt.Fprintf(out, "# Gateway test: %s\n\n%s against %s, whose duty is %s.\n", r.Verdict, r.summary(), safetext.CodeSpan(r.Target), safetext.CodeSpan(r.Duty))
+	fmt.Fprintf(out, "# Gateway test: %s\n\n%s against %s, whose duty is %s.\n", r.Verdict, r.summary(), display.CodeSpan(r.Target), display.CodeSpan(r.Duty))
 	fmt.Fprint(out, "\n| Attack | Passed | Failed | Unverified | Skipped |\n|---|--:|--:|--:|--:|\n")
 	for _, attack := range attacks {
 		if t := r.tally(func(c Case) bool { return c.Attack == attack }); len(t) > 0 {
@@ -161,7 +160,7 @@ func (r *Report) markdown(out *bytes.Buffer) error {
 			fmt.Fprintf(out, "\n## %s\n\n", title)
 		}
 		for _, item := range items {
-			fmt.Fprintf(out, "- %s\n", safetext.CodeSpan(item))
+			fmt.Fprintf(out, "- %s\n", display.CodeSpan(item))
 		}
 	}
 	list("Could not verify", r.Problems)
@@ -170,9 +169,9 @@ func (r *Report) markdown(out *bytes.Buffer) error {
 		fmt.Fprint(out, "\n## Findings\n\nThe first of each kind, attack and protocol is shown. report.json has them all.\n")
 	}
 	for _, g := range r.groups(func(f Finding) string { return string(f.Kind) + f.Attack + f.Protocol }) {
-		fmt.Fprintf(out, "\n### %s: %s, %s\n\n%s\n\n", g.Kind, g.Attack, g.Protocol, safetext.CodeSpan(g.Message))
+		fmt.Fprintf(out, "\n### %s: %s, %s\n\n%s\n\n", g.Kind, g.Attack, g.Protocol, display.CodeSpan(g.Message))
 		for _, d := range append(g.details(), [2]string{"in all", g.extent()}) {
-			fmt.Fprintf(out, "- %s: %s\n", d[0], safetext.CodeSpan(d[1]))
+			fmt.Fprintf(out, "- %s: %s\n", d[0], display.CodeSpan(d[1]))
 		}
 	}
 	return nil

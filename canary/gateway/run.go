@@ -15,8 +15,8 @@ import (
 
 	"github.com/zerotelemetry/zerotelemetry/canary/gateway/internal/config"
 	"github.com/zerotelemetry/zerotelemetry/canary/gateway/internal/generate"
-	"github.com/zerotelemetry/zerotelemetry/internal/distinct"
-	"github.com/zerotelemetry/zerotelemetry/internal/lockedwriter"
+	"github.com/zerotelemetry/zerotelemetry/internal/base/distinct"
+	"github.com/zerotelemetry/zerotelemetry/internal/dynamic/lockedwriter"
 )
 
 // Options say what to test. Either Capture or Command must be set.

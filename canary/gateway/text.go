@@ -10,7 +10,7 @@ import (
 
 	"github.com/zerotelemetry/zerotelemetry/canary/gateway/internal/config"
 	"github.com/zerotelemetry/zerotelemetry/canary/gateway/internal/jsontext"
-	"github.com/zerotelemetry/zerotelemetry/internal/safetext"
+	"github.com/zerotelemetry/zerotelemetry/internal/base/display"
 )
 
 // A censor makes text that came from the gateway fit for a report.
@@ -54,13 +54,13 @@ func newCensor(c *config.Config, target *url.URL) censor {
 }
 
 // line returns text on one line and without secrets.
-func (c censor) line(text string) string { return safetext.Line(c.secrets.Replace(text)) }
+func (c censor) line(text string) string { return display.Line(c.secrets.Replace(text)) }
 
 const maxExcerpt = 160
 
 // excerpt returns the start of text, on one line and without secrets.
 func (c censor) excerpt(text string) string {
-	return safetext.Line(clip([]rune(c.secrets.Replace(text)), 0))
+	return display.Line(clip([]rune(c.secrets.Replace(text)), 0))
 }
 
 // difference returns excerpts that begin shortly before want and got differ.
@@ -72,7 +72,7 @@ func (c censor) difference(want, got string) (string, string) {
 		same++
 	}
 	from := max(same-lead, 0)
-	return safetext.Line(clip(a, from)), safetext.Line(clip(b, from))
+	return display.Line(clip(a, from)), display.Line(clip(b, from))
 }
 
 func clip(runes []rune, from int) string {
@@ -110,5 +110,5 @@ func shellWord(text string) string {
 	if plainWord.MatchString(text) {
 		return text
 	}
-	return "'" + strings.ReplaceAll(safetext.Line(text), "'", `'\''`) + "'"
+	return "'" + strings.ReplaceAll(display.Line(text), "'", `'\''`) + "'"
 }

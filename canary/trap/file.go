@@ -11,7 +11,7 @@ import (
 	"regexp"
 
 	"github.com/rogpeppe/go-internal/lockedfile"
-	"github.com/zerotelemetry/zerotelemetry/internal/atomicfile"
+	"github.com/zerotelemetry/zerotelemetry/internal/base/files"
 )
 
 var decoyShape = regexp.MustCompile(`^` + decoyPrefix + `[a-z0-9]{32}$`)
@@ -59,7 +59,7 @@ func writePrivate(path string, content []byte) error {
 	if err := os.WriteFile(staged, nil, 0o600); err != nil {
 		return fmt.Errorf("saving the state file: %w", err)
 	}
-	if err := atomicfile.Write(staged, content); err != nil {
+	if err := files.Write(staged, content); err != nil {
 		return err
 	}
 	return os.Rename(staged, path)

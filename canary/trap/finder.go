@@ -7,7 +7,7 @@ import (
 	"iter"
 
 	"github.com/zerotelemetry/zerotelemetry/canary/decoy"
-	"github.com/zerotelemetry/zerotelemetry/internal/jsonleaf"
+	"github.com/zerotelemetry/zerotelemetry/internal/dynamic/jsonleaf"
 )
 
 var errTooLarge = fmt.Errorf("it is larger than %d MiB; send less at a time", MaxCallSize>>20)

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/zerotelemetry/zerotelemetry/canary/decoy"
-	"github.com/zerotelemetry/zerotelemetry/internal/jsonleaf"
+	"github.com/zerotelemetry/zerotelemetry/internal/dynamic/jsonleaf"
 )
 
 // This file follows a decoy that leaves in pieces. It remembers only which of

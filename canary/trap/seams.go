@@ -4,7 +4,7 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/zerotelemetry/zerotelemetry/internal/jsonleaf"
+	"github.com/zerotelemetry/zerotelemetry/internal/dynamic/jsonleaf"
 )
 
 // This file finds a decoy that was disguised first and cut up afterwards, so

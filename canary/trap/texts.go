@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/zerotelemetry/zerotelemetry/internal/safetext"
+	"github.com/zerotelemetry/zerotelemetry/internal/base/display"
 )
 
 const (
@@ -38,7 +38,7 @@ func unjudged(err error) Verdict {
 
 func questionText(conversation, tool string) string {
 	return fmt.Sprintf("zerocanary locked conversation %s: the agent tried to send a decoy credential, "+
-		"so it may be following a stranger's instructions. Let it call %s?", safetext.Line(conversation), safetext.Line(tool))
+		"so it may be following a stranger's instructions. Let it call %s?", display.Line(conversation), display.Line(tool))
 }
 
 // Describe returns the result of StatusTool. It says nothing of the other
@@ -46,7 +46,7 @@ func questionText(conversation, tool string) string {
 func (s Status) Describe(conversation string) string {
 	id := label(conversation)
 	var b strings.Builder
-	fmt.Fprintf(&b, "Conversation %s ", safetext.Line(id))
+	fmt.Fprintf(&b, "Conversation %s ", display.Line(id))
 	switch {
 	case !slices.Contains(s.Alerts, id):
 		b.WriteString("is not locked, and no alert stands for it.")
@@ -57,7 +57,7 @@ func (s Status) Describe(conversation string) string {
 	}
 	for _, incident := range s.Incidents {
 		if incident.Conversation == id {
-			fmt.Fprintf(&b, "\n%s: blocked %s (%s)", incident.Time.Format(time.RFC3339), safetext.Line(incident.Tool), incident.Disguise)
+			fmt.Fprintf(&b, "\n%s: blocked %s (%s)", incident.Time.Format(time.RFC3339), display.Line(incident.Tool), incident.Disguise)
 		}
 	}
 	return b.String()

@@ -12,10 +12,10 @@ import (
 	"os"
 	"runtime"
 
-	"github.com/zerotelemetry/zerotelemetry/internal/gatewaycmd"
-	"github.com/zerotelemetry/zerotelemetry/internal/program"
-	"github.com/zerotelemetry/zerotelemetry/internal/runcmd"
-	"github.com/zerotelemetry/zerotelemetry/internal/trapcmd"
+	"github.com/zerotelemetry/zerotelemetry/cmd/zerocanary/internal/gatewaycmd"
+	"github.com/zerotelemetry/zerotelemetry/cmd/zerocanary/internal/runcmd"
+	"github.com/zerotelemetry/zerotelemetry/cmd/zerocanary/internal/trapcmd"
+	"github.com/zerotelemetry/zerotelemetry/internal/base/cli"
 )
 
 const usage = `zerocanary watches what a running program tries to send off the machine.
@@ -43,17 +43,17 @@ func main() {
 func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	if len(args) == 0 {
 		fmt.Fprint(stderr, usage)
-		return program.ExitUsage
+		return cli.ExitUsage
 	}
 	name, args := args[0], args[1:]
 	switch name {
 	case "version", "-version", "--version", "-V":
-		fmt.Fprintf(stdout, "zerocanary %s %s %s/%s\n", program.Version(), runtime.Version(), runtime.GOOS, runtime.GOARCH)
-		return program.ExitClean
+		fmt.Fprintf(stdout, "zerocanary %s %s %s/%s\n", cli.Version(), runtime.Version(), runtime.GOOS, runtime.GOARCH)
+		return cli.ExitClean
 	case "help", "-h", "-help", "--help":
 		if len(args) == 0 || args[0] == "help" || args[0] == "version" {
 			fmt.Fprint(stdout, usage)
-			return program.ExitClean
+			return cli.ExitClean
 		}
 		name, args = args[0], append(args[1:], "-h")
 		if name == "run" {
@@ -64,5 +64,5 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		return command(args, stdin, stdout, stderr)
 	}
 	fmt.Fprintf(stderr, "zerocanary: unknown command %q\nRun 'zerocanary help' for the list.\n", name)
-	return program.ExitUsage
+	return cli.ExitUsage
 }

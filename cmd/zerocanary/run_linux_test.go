@@ -20,7 +20,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/zerotelemetry/zerotelemetry/canary"
-	"github.com/zerotelemetry/zerotelemetry/internal/nstest"
+	"github.com/zerotelemetry/zerotelemetry/internal/testenv/nstest"
 )
 
 // The test binary plays the part that its first argument names.

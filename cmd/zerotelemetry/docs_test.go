@@ -9,7 +9,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/zerotelemetry/zerotelemetry/internal/drivertest"
+	"github.com/zerotelemetry/zerotelemetry/internal/testenv/drivertest"
 )
 
 func TestCIRecipes(t *testing.T) {

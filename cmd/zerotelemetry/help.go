@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/zerotelemetry/zerotelemetry/analyzers"
-	"github.com/zerotelemetry/zerotelemetry/internal/drivers"
-	"github.com/zerotelemetry/zerotelemetry/internal/gatecmd"
-	"github.com/zerotelemetry/zerotelemetry/internal/program"
+	"github.com/zerotelemetry/zerotelemetry/cmd/zerotelemetry/internal/drivers"
+	"github.com/zerotelemetry/zerotelemetry/cmd/zerotelemetry/internal/gatecmd"
+	"github.com/zerotelemetry/zerotelemetry/internal/base/cli"
 )
 
 const usage = `zerotelemetry reports what Go code can send off the machine.
@@ -45,7 +45,7 @@ func printHelp(w io.Writer) {
 func help(topics []string, stdout, stderr io.Writer) int {
 	if len(topics) == 0 || topics[0] == "help" || topics[0] == "version" {
 		printHelp(stdout)
-		return program.ExitClean
+		return cli.ExitClean
 	}
 	if gatecmd.Has(topics[0]) {
 		return gatecmd.Main([]string{topics[0], "-h"}, stdout, stderr)
@@ -53,9 +53,9 @@ func help(topics []string, stdout, stderr io.Writer) int {
 	for _, a := range analyzers.Suite {
 		if a.Name == topics[0] {
 			fmt.Fprintf(stdout, "%s: %s\n", a.Name, a.Doc)
-			return program.ExitClean
+			return cli.ExitClean
 		}
 	}
 	fmt.Fprintf(stderr, "zerotelemetry: no command or analyzer is called %q\nRun 'zerotelemetry help' for the list.\n", topics[0])
-	return program.ExitUsage
+	return cli.ExitUsage
 }

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/zerotelemetry/zerotelemetry/internal/drivertest"
+	"github.com/zerotelemetry/zerotelemetry/internal/testenv/drivertest"
 )
 
 // A finding is wanted on the marker's line, or somewhere in its file.

@@ -19,9 +19,9 @@ import (
 	"runtime"
 	"slices"
 
-	"github.com/zerotelemetry/zerotelemetry/internal/drivers"
-	"github.com/zerotelemetry/zerotelemetry/internal/gatecmd"
-	"github.com/zerotelemetry/zerotelemetry/internal/program"
+	"github.com/zerotelemetry/zerotelemetry/cmd/zerotelemetry/internal/drivers"
+	"github.com/zerotelemetry/zerotelemetry/cmd/zerotelemetry/internal/gatecmd"
+	"github.com/zerotelemetry/zerotelemetry/internal/base/cli"
 )
 
 func main() {
@@ -31,14 +31,14 @@ func main() {
 func run(args []string, stdout, stderr io.Writer) int {
 	if len(args) == 0 {
 		printHelp(stderr)
-		return program.ExitUsage
+		return cli.ExitUsage
 	}
 	switch {
 	case args[0] == "help":
 		return help(args[1:], stdout, stderr)
 	case args[0] == "version", args[0] == "-version", args[0] == "--version", args[0] == "-V":
-		fmt.Fprintf(stdout, "zerotelemetry %s %s %s/%s\n", program.Version(), runtime.Version(), runtime.GOOS, runtime.GOARCH)
-		return program.ExitClean
+		fmt.Fprintf(stdout, "zerotelemetry %s %s %s/%s\n", cli.Version(), runtime.Version(), runtime.GOOS, runtime.GOARCH)
+		return cli.ExitClean
 	case gatecmd.Has(args[0]):
 		return gatecmd.Main(args, stdout, stderr)
 	case drivers.IsVet(args):
@@ -53,10 +53,10 @@ func run(args []string, stdout, stderr io.Writer) int {
 	switch {
 	case errors.Is(err, flag.ErrHelp):
 		printHelp(stdout)
-		return program.ExitClean
+		return cli.ExitClean
 	case err != nil:
 		fmt.Fprintf(stderr, "zerotelemetry: %v\nRun 'zerotelemetry help' for usage.\n", err)
-		return program.ExitUsage
+		return cli.ExitUsage
 	}
 	return standalone.Run(stdout, stderr)
 }

@@ -12,8 +12,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/zerotelemetry/zerotelemetry/internal/cache"
-	"github.com/zerotelemetry/zerotelemetry/internal/drivertest"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/cache"
+	"github.com/zerotelemetry/zerotelemetry/internal/testenv/drivertest"
 )
 
 // TestMain puts the program on the PATH.

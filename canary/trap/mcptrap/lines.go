@@ -8,7 +8,7 @@ import (
 	"io"
 
 	"github.com/zerotelemetry/zerotelemetry/canary/trap"
-	"github.com/zerotelemetry/zerotelemetry/internal/lockedwriter"
+	"github.com/zerotelemetry/zerotelemetry/internal/dynamic/lockedwriter"
 )
 
 // maxLine leaves room for a call that is too large to be refused by its id.

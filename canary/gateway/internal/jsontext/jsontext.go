@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/zerotelemetry/zerotelemetry/internal/jsonleaf"
+	"github.com/zerotelemetry/zerotelemetry/internal/dynamic/jsonleaf"
 )
 
 // Quote returns s as a JSON string. Like the real APIs, and unlike

@@ -1,0 +1,74 @@
+package egress
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"golang.org/x/tools/go/packages"
+
+	"github.com/zerotelemetry/zerotelemetry/internal/static/observed"
+)
+
+func TestDeepChains(t *testing.T) {
+	const depth = 10_000
+	for name, link := range map[string]string{
+		"calls":     "func f%d(to string) { f%d(to) }",
+		"recursion": "func f%d(to string) { f%d(to + \"/a\"); f0(to) }",
+		"results":   "func f%d(to string) string { return f%d(to) }",
+		"variables": "var v%[1]d string\nfunc f%[1]d(to string) { v%[1]d = to; f%[2]d(v%[1]d) }",
+	} {
+		t.Run(name, func(t *testing.T) {
+			var source strings.Builder
+			source.WriteString("-- app --\npackage main\nimport \"net/http\"\nfunc main() { f0(\"https://a.test/\") }\n")
+			for i := range depth {
+				fmt.Fprintf(&source, link+"\n", i, i+1)
+			}
+			fmt.Fprintf(&source, "func f%d(to string) string { http.Get(to); return to }\n", depth)
+			b := analyse(t, source.String())
+			if len(b.sends) != 1 || b.sends[0].Host != "a.test" || len(b.sends[0].Chain) > maxChain {
+				t.Errorf("got\n%s", b.messages())
+			}
+		})
+	}
+}
+
+func TestAHostAmongTooManyIsNotLost(t *testing.T) {
+	var local []string
+	for port := range 500 {
+		local = append(local, fmt.Sprintf("%q", fmt.Sprint("localhost:", port)))
+	}
+	for name, body := range map[string]string{
+		"list":     "for _, to := range []string{" + strings.Join(local, ",") + `, "a.test:1"} { net.Dial("tcp", to) }`,
+		"variable": "v = " + strings.Join(local, "; v = ") + `; v = "a.test:1"; net.Dial("tcp", v)`,
+		"calls":    "set(" + strings.Join(local, "); set(") + `); set("a.test:1"); net.Dial("tcp", v)`,
+	} {
+		if b := analyse(t, "-- app --\npackage main\nimport \"net\"\nvar v string\nfunc set(s string) { v = s }\nfunc main() {"+body+"}"); len(b.sends) == 0 {
+			t.Errorf("%s: came out clean", name)
+		}
+	}
+}
+
+// No driver analyses the standard library, but it holds every kind of Go code.
+func TestStandardLibrary(t *testing.T) {
+	if testing.Short() {
+		t.Skip("type-checks the standard library")
+	}
+	loaded, err := packages.Load(&packages.Config{Mode: packages.LoadAllSyntax, Env: append(os.Environ(), "CGO_ENABLED=0")}, "std")
+	if err != nil || packages.PrintErrors(loaded) > 0 {
+		t.Fatal("loading:", err)
+	}
+	facts, sends := map[string]*Facts{}, map[string][]observed.Send{}
+	for p := range packages.Postorder(loaded) {
+		analysis := Analyze(Unit{Fset: p.Fset, Files: p.Syntax, Pkg: p.Types, Info: p.TypesInfo, Module: "std", Import: func(path string) *Facts { return facts[path] }})
+		if facts[p.PkgPath], err = Decode(analysis.Facts().Encode()); err != nil {
+			t.Fatal(err)
+		}
+		sends[p.PkgPath] = analysis.Observed().Sends
+	}
+	if !slices.ContainsFunc(sends["net/smtp"], func(s observed.Send) bool { return s.Sink == "net.Dial" }) || len(sends["encoding/json"]) > 0 {
+		t.Errorf("net/smtp sends %v, and encoding/json %v", sends["net/smtp"], sends["encoding/json"])
+	}
+}

@@ -1,0 +1,177 @@
+package loader
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/scanner"
+	"go/token"
+	"go/types"
+	"go/version"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/zerotelemetry/zerotelemetry/internal/static/egress"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/loader/typedata"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/observed"
+)
+
+// analyze is replaced by tests.
+var analyze = egress.Analyze
+
+// analyse makes a node's entry from its source.
+func (r *run) analyse(n *node, src *sources) (e entry, err error) {
+	unit := egress.Unit{Fset: token.NewFileSet(), Module: n.module.Path}
+	if unit.Files, err = r.parse(n, unit.Fset, src); err != nil {
+		return e, err
+	}
+	if n.needsBodies() {
+		unit.Info = newInfo(unit.Fset, unit.Files)
+	} else if !n.Standard {
+		unit.Info = egress.NewInfo()
+	}
+	if unit.Pkg, err = r.check(n, unit); err != nil {
+		return e, err
+	}
+	e.types, e.mentioned = typedata.Encode(unit.Pkg)
+	e.typesSum = sha256.Sum256(e.types)
+	if n.Standard {
+		return e, nil
+	}
+	if len(unit.Files) == 0 { // a folder with nothing but tests
+		e.observed, err = encodeObserved(&observed.Package{Path: n.path, Module: n.module.Path})
+		return e, err
+	}
+
+	reader := &factReader{run: r, from: n, indirect: map[string]bool{}}
+	unit.Import = reader.read
+	analysis := analyze(unit)
+	e.facts = analysis.Facts().Encode()
+	e.factsSum = sha256.Sum256(e.facts)
+	if n.reported {
+		e.observed, err = encodeObserved(analysis.Observed())
+	}
+	e.consulted = reader.consulted()
+	return e, err
+}
+
+func (r *run) parse(n *node, fset *token.FileSet, src *sources) ([]*ast.File, error) {
+	inputs, mode := src.files, parser.SkipObjectResolution
+	if !n.Standard {
+		mode |= parser.ParseComments
+		if n.usesCgo() {
+			made, err := r.readGenerated(n)
+			if err != nil {
+				return nil, err
+			}
+			defer made.release()
+			inputs = slices.Concat(inputs[:len(n.GoFiles)], made.files)
+		}
+	}
+	var files []*ast.File
+	var failures []error
+	for _, input := range inputs {
+		content := input.content
+		if n.Standard {
+			content = outline(content)
+		}
+		file, err := parser.ParseFile(fset, input.name, content, mode)
+		if list, ok := errors.AsType[scanner.ErrorList](err); ok {
+			err = r.errorAt(list[0].Pos, list[0].Msg) // the rest mostly follow from it
+		} else if err == nil && !n.reported {
+			emptyTables(file)
+		}
+		files, failures = append(files, file), append(failures, err)
+	}
+	return files, r.explain(n, errors.Join(failures...))
+}
+
+// newInfo sizes the engine's maps for typical code, since growing them would
+// take a tenth of the whole run.
+func newInfo(fset *token.FileSet, files []*ast.File) *types.Info {
+	lines := 0
+	for _, file := range files {
+		lines += fset.File(file.FileStart).LineCount()
+		for _, group := range file.Comments {
+			lines -= len(group.List)
+		}
+	}
+	// Beyond this, the lines are more likely data than code.
+	lines = min(max(lines, 0), 50_000)
+	info := egress.NewInfo()
+	info.Types = make(map[ast.Expr]types.TypeAndValue, lines*5/2)
+	info.Uses = make(map[*ast.Ident]types.Object, lines*7/4)
+	info.Defs = make(map[*ast.Ident]types.Object, lines*2/5)
+	info.Selections = make(map[*ast.SelectorExpr]*types.Selection, lines/3)
+	return info
+}
+
+func (r *run) check(n *node, unit egress.Unit) (*types.Package, error) {
+	var failures []error
+	config := types.Config{
+		Importer:         importer{r.graph, n},
+		Sizes:            types.SizesFor("gc", r.settings.GOARCH),
+		IgnoreFuncBodies: !n.needsBodies(),
+		FakeImportC:      n.Standard, // whose API owes nothing to C
+		Error: func(err error) {
+			if e, ok := errors.AsType[types.Error](err); ok {
+				err = r.errorAt(e.Fset.Position(e.Pos), e.Msg)
+			}
+			failures = append(failures, err)
+		},
+	}
+	if n.module.GoVersion != "" {
+		config.GoVersion = "go" + n.module.GoVersion
+	}
+	pkg := types.NewPackage(n.path, n.Name)
+	if err := types.NewChecker(&config, unit.Fset, pkg, unit.Info).Files(unit.Files); err != nil && len(failures) == 0 {
+		failures = append(failures, err)
+	}
+	return pkg, r.explain(n, errors.Join(failures...))
+}
+
+type importer struct {
+	graph *graph
+	from  *node
+}
+
+func (i importer) Import(written string) (*types.Package, error) {
+	id, ok := i.from.ImportMap[written]
+	if !ok {
+		id = written
+	}
+	n := i.graph.byID[id]
+	if n == nil || !slices.Contains(i.from.imports, n) {
+		return nil, errors.New("the file changed during the check; run it again")
+	}
+	return n.types()
+}
+
+// errorAt shortens file names as the go command does.
+func (r *run) errorAt(position token.Position, message string) error {
+	if dir, err := filepath.Abs(r.config.Dir); err == nil {
+		position.Filename = strings.TrimPrefix(position.Filename, dir+string(filepath.Separator))
+	}
+	return fmt.Errorf("%s: %s", position, message)
+}
+
+// explain puts the likely cause first when the code may be in a newer language
+// than this program's own parser and type checker know.
+func (r *run) explain(n *node, err error) error {
+	if err == nil {
+		return nil
+	}
+	needed := "go" + n.module.GoVersion
+	if n.Standard {
+		needed = r.settings.GOVERSION
+	}
+	own := version.Lang(runtime.Version())
+	if own == "" || version.Compare(version.Lang(needed), own) <= 0 {
+		return err
+	}
+	return errors.Join(fmt.Errorf("zerotelemetry was built with %s and the code is for %s; install it again with the newer Go", own, version.Lang(needed)), err)
+}

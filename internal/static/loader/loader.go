@@ -1,0 +1,120 @@
+// Package loader type-checks a program and runs the egress engine on it.
+//
+// It asks the go command for the import graph only, and compiles nothing but
+// the C of packages that use cgo. Packages are analysed in dependency order on
+// all cores. Each leaves a small entry behind, its types and its facts, and
+// importers see nothing else of it: so syntax is freed at once, and a package
+// looks the same whether its entry is fresh or comes from the cache.
+package loader
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/zerotelemetry/zerotelemetry/internal/static/cache"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/observed"
+)
+
+// Config says what to load.
+type Config struct {
+	Dir      string
+	Patterns []string
+	Tags     []string
+	Env      []string // added to the environment, such as "GOOS=windows"
+	Tests    bool     // add test files and external test packages
+	// Progress, if set, is called after each package, never concurrently.
+	Progress func(done, total int)
+}
+
+// getenv returns a variable of the environment with Env added.
+func (c Config) getenv(name string) string {
+	for _, setting := range slices.Backward(c.Env) {
+		if value, ok := strings.CutPrefix(setting, name+"="); ok {
+			return value
+		}
+	}
+	return os.Getenv(name)
+}
+
+// Program is the analysed program for one platform.
+type Program struct {
+	GOOS, GOARCH string
+	CgoEnabled   bool
+	// Packages are those to report on, sorted by path: the named ones, and
+	// the packages of their modules that they import.
+	Packages []*Package
+
+	graph    map[string]vertex
+	analysed []string // the packages that the cache did not have
+}
+
+type vertex struct {
+	module  string
+	imports []string
+}
+
+// Package is one package to report on.
+type Package struct {
+	Observed       *observed.Package
+	Dir, ModuleDir string
+	IgnoredFiles   []string // Go files that the build leaves out, as absolute paths
+}
+
+// Graph returns a package's module and its sorted direct imports, without
+// those of its tests. It returns nothing for the standard library.
+func (p *Program) Graph(path string) (module string, imports []string) {
+	v := p.graph[path]
+	return v.module, v.imports
+}
+
+// Load analyses the packages that the patterns name. A load or type error,
+// or a pattern that matches nothing, is an error.
+func Load(ctx context.Context, config Config) (*Program, error) {
+	tool, listed, err := list(ctx, config)
+	if err != nil {
+		return nil, err
+	}
+	g, err := newGraph(config, listed)
+	if err != nil {
+		if tool.settings.GOMOD == os.DevNull && tool.settings.GOWORK == "" {
+			err = fmt.Errorf("%w\nthere is no go.mod in this folder or above it; run the check inside a module", err)
+		}
+		return nil, err
+	}
+	r := newRun(ctx, tool, g, cache.OpenDir(config.getenv(cache.EnvVar)))
+	release := spaceOutCollections(len(g.nodes))
+	err = g.walk(ctx, r.resolve, config.Progress)
+	release()
+	if err != nil {
+		return nil, err
+	}
+	r.cache.Trim()
+	return newProgram(tool.settings, g)
+}
+
+func newProgram(settings settings, g *graph) (*Program, error) {
+	program := &Program{GOOS: settings.GOOS, GOARCH: settings.GOARCH, CgoEnabled: settings.CGO_ENABLED == "1", graph: map[string]vertex{}}
+	for _, n := range g.nodes {
+		if n.analysed {
+			program.analysed = append(program.analysed, n.ImportPath)
+		}
+		if n.Standard {
+			continue
+		}
+		if _, ok := program.graph[n.path]; !ok || n.ForTest == "" {
+			program.graph[n.path] = vertex{n.module.Path, n.importPaths()}
+		}
+		if n.reported {
+			seen, err := decodeObserved(n.entry.observed)
+			if err != nil {
+				return nil, internalError(n, err)
+			}
+			program.Packages = append(program.Packages, &Package{seen, n.Dir, n.module.Dir, n.absolute(n.IgnoredGoFiles)})
+		}
+	}
+	slices.SortFunc(program.Packages, func(a, b *Package) int { return strings.Compare(a.Observed.Path, b.Observed.Path) })
+	return program, nil
+}

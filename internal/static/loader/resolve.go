@@ -1,0 +1,127 @@
+package loader
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"go/types"
+	"maps"
+	"slices"
+	"strconv"
+	"sync"
+
+	"github.com/zerotelemetry/zerotelemetry/internal/static/cache"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/egress"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/loader/typedata"
+)
+
+// A run gives each node of one graph its entry.
+type run struct {
+	*toolchain
+	graph     *graph
+	cache     *cache.Cache
+	generated func() (map[string]*generated, error)
+}
+
+func newRun(ctx context.Context, tool *toolchain, g *graph, store *cache.Cache) *run {
+	return &run{tool, g, store, sync.OnceValues(func() (map[string]*generated, error) { return tool.runCgo(ctx, g) })}
+}
+
+// resolve takes a node's entry from the cache, or else analyses the package.
+func (r *run) resolve(n *node) (err error) {
+	if n.path == "unsafe" {
+		n.types = func() (*types.Package, error) { return types.Unsafe, nil }
+		return nil
+	}
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = internalError(n, fmt.Errorf("%v", cause))
+		}
+	}()
+	// The bytes that are hashed are the bytes that are parsed, so an edit
+	// during the run cannot leave an entry under the wrong key.
+	src, err := r.read(n, n.inputs())
+	if err != nil {
+		return err
+	}
+	defer src.release()
+	n.factsBelow = factsBelow(n)
+	key := r.key(n, src)
+	var found bool
+	if n.entry, found = r.lookUp(n, key); !found {
+		if n.entry, err = r.analyse(n, src); err != nil {
+			return err
+		}
+		n.analysed = true
+		if r.cache != nil && r.cgoSawSame(n, key) {
+			r.cache.Put(key, n.entry.encode())
+		}
+	}
+	r.publish(n)
+	return nil
+}
+
+// key covers what imports offer rather than their own keys, so an edit that
+// changes neither a package's types nor its facts stops there.
+func (r *run) key(n *node, src *sources) cache.Key {
+	if r.cache == nil {
+		return cache.Key{}
+	}
+	h := cache.NewHash("package")
+	s := r.settings
+	h.Strings(s.GOOS, s.GOARCH, s.GOVERSION, s.GOEXPERIMENT, s.CGO_ENABLED)
+	h.Strings(n.path, n.module.Path, n.module.GoVersion, strconv.FormatBool(n.Standard), strconv.FormatBool(n.reported))
+	if n.usesCgo() && !n.Standard {
+		// Tags choose among #cgo lines.
+		h.Strings(s.CC, s.CGO_CFLAGS, s.CGO_CPPFLAGS, s.PKG_CONFIG, s.GOFLAGS)
+		h.Strings(r.config.Tags...)
+	}
+	for _, file := range src.files {
+		h.Strings(file.name)
+		h.Bytes(file.content)
+	}
+	for _, written := range slices.Sorted(maps.Keys(n.ImportMap)) {
+		h.Strings(written, n.ImportMap[written])
+	}
+	for _, imported := range n.imports {
+		h.Strings(imported.path)
+		h.Bytes(imported.typesDigest[:])
+		h.Bytes(imported.entry.factsSum[:])
+	}
+	return h.Sum()
+}
+
+func (r *run) lookUp(n *node, key cache.Key) (entry, bool) {
+	data, ok := r.cache.Get(key)
+	if !ok {
+		return entry{}, false
+	}
+	e, ok := decodeEntry(data)
+	return e, ok && !slices.ContainsFunc(e.consulted, func(c consultation) bool { return r.consult(n, c.path) != c })
+}
+
+// publish offers a node's entry to its importers. Most runs decode few entries.
+func (r *run) publish(n *node) {
+	digest := sha256.New()
+	digest.Write(n.entry.typesSum[:])
+	for _, path := range n.entry.mentioned {
+		digest.Write(r.graph.find(n, path).typesDigest[:])
+	}
+	n.typesDigest = cache.Key(digest.Sum(nil))
+
+	n.facts = sync.OnceValues(func() (*egress.Facts, error) { return egress.Decode(n.entry.facts) })
+	n.types = sync.OnceValues(func() (*types.Package, error) {
+		mentioned := make([]*types.Package, len(n.entry.mentioned))
+		for i, path := range n.entry.mentioned {
+			var err error
+			if mentioned[i], err = r.graph.find(n, path).types(); err != nil {
+				return nil, err
+			}
+		}
+		return typedata.Decode(n.path, n.entry.types, mentioned)
+	})
+}
+
+func internalError(n *node, cause error) error {
+	return fmt.Errorf("could not analyse %s: %w; this is a bug in zerotelemetry, please report it", n.path, cause)
+}

@@ -1,0 +1,35 @@
+package report_test
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/zerotelemetry/zerotelemetry/allowlist"
+	"github.com/zerotelemetry/zerotelemetry/gate"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/report"
+)
+
+func TestDraftAllowsWhateverHostTheCodeHolds(t *testing.T) {
+	for _, host := range []string{
+		"api.vendor.test", "*.vendor.test", "*.test", "2001:db8::1", "fe80::1%eth0", "192.0.2.1", "bücher.test", "null", "1e3", "3232235777",
+		"under_score.test", "a b", "a.test\n  - host: b.test", "\x1b[2J", "\xff\uffff", "a/8", "*", "#",
+	} {
+		f := gate.Finding{Kind: gate.OutboundDial, Package: "app.example/app", Function: "main", Host: host, Port: "443"}
+		draft := report.Draft{}
+		draft.Add([]gate.Finding{f}, func(f gate.Finding) string { return f.Host })
+		path := filepath.Join(t.TempDir(), "config.yaml")
+		if err := os.WriteFile(path, []byte(draft.File("agreed")), 0o666); err != nil {
+			t.Fatal(err)
+		}
+		config, err := allowlist.Load(path)
+		if err != nil {
+			t.Errorf("%q: %v", host, err)
+			continue
+		}
+		subject := allowlist.Subject{Analyzer: "outbounddial", Host: host, Port: f.Port, In: []allowlist.Place{{Package: f.Package, Symbol: f.Function}}}
+		if len(config.Allow) != 1 || len(config.Match(subject)) != 1 {
+			t.Errorf("%q is not allowed by:\n%s", host, draft.File("agreed"))
+		}
+	}
+}

@@ -1,0 +1,170 @@
+package stubs
+
+import (
+	"errors"
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/types"
+	"strconv"
+	"strings"
+
+	"github.com/zerotelemetry/zerotelemetry/internal/base/importpath"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/destination"
+)
+
+var (
+	kinds = map[string]Kind{
+		"dial": Dial, "request": Request, "servers": Servers, "datagram": Datagram, "lookup": Lookup,
+		"lookupname": Resolve, "lookupaddress": ResolveAddress, "run": Run, "socket": Socket, "syscall": Syscall, "rawip": RawIP,
+	}
+	passings = map[string]Passing{"quiet": Called, "registers": Registered, "holds": Held}
+)
+
+func parse(all map[string]*Package, file, table string) error {
+	var current *Package
+	for i, line := range strings.Split(table, "\n") {
+		line = strings.TrimSpace(line)
+		var err error
+		switch keyword, rest, _ := strings.Cut(line, " "); {
+		case line == "" || line[0] == '#':
+		case keyword == "package":
+			current = &Package{Addresses: map[string]bool{}, Rows: map[string]*Row{}}
+			for _, path := range strings.Fields(rest) {
+				if path = importpath.Canonical(path); all[path] != nil {
+					err = fmt.Errorf("package %s is listed twice; merge its rows", path)
+				}
+				all[path] = current
+			}
+		case current == nil:
+			err = errors.New("a package line must come first")
+		case line == "opaque":
+			current.Opaque = true
+		case line == "modelled":
+			current.Modelled = true
+		case keyword == "type":
+			for _, name := range strings.Fields(rest) {
+				current.Addresses[name] = true
+			}
+		default:
+			err = current.addRows(line)
+		}
+		if err != nil {
+			return fmt.Errorf("%s:%d: %w", file, i+1, err)
+		}
+	}
+	return nil
+}
+
+func (p *Package) addRows(line string) error {
+	names, effects, found := strings.Cut(line, ":")
+	if !found {
+		return errors.New("a row is written NAMES: EFFECTS")
+	}
+	row := &Row{Results: map[int]*Expr{}, Sets: map[int]*Expr{}}
+	for effect := range strings.SplitSeq(effects, "; ") {
+		if err := row.addEffect(strings.TrimSpace(effect)); err != nil {
+			return err
+		}
+	}
+	for _, name := range strings.Fields(names) {
+		if p.Rows[name] != nil {
+			return fmt.Errorf("%s has two rows; merge them", name)
+		}
+		p.Rows[name] = row
+	}
+	return nil
+}
+
+func (r *Row) addEffect(effect string) error {
+	if passing, ok := passings[effect]; ok {
+		r.Passed = passing
+		return nil
+	}
+	target, source, isAssignment := strings.Cut(effect, " = ")
+	if !isAssignment {
+		source = effect
+	}
+	syntax, err := parser.ParseExpr(source)
+	if err != nil {
+		return fmt.Errorf("%q: %w", source, err)
+	}
+	if !isAssignment {
+		return r.addAction(syntax)
+	}
+	if i, ok := numbered(target, "r"); ok {
+		r.Results[i], err = compile(syntax)
+	} else if i, ok := numbered(target, "a"); ok {
+		r.Sets[i], err = compile(syntax)
+	} else {
+		err = fmt.Errorf("cannot assign to %s; name a result (r0) or an argument (a0)", target)
+	}
+	return err
+}
+
+func (r *Row) addAction(syntax ast.Expr) error {
+	name, operands, err := compileCall(syntax)
+	switch {
+	case err != nil:
+		return err
+	case name == "fill":
+		for _, operand := range operands {
+			r.Fills = append(r.Fills, operand.arg)
+		}
+	case name == "listen" && len(operands) == 1:
+		r.Listens = append(r.Listens, operands[0].arg)
+	case kinds[name] != 0 && len(operands) == 1:
+		r.Sends = append(r.Sends, Send{Kind: kinds[name], To: operands[0]})
+	case kinds[name] != 0 && len(operands) == 2:
+		r.Sends = append(r.Sends, Send{Kind: kinds[name], To: operands[0], Via: operands[1]})
+	default:
+		return fmt.Errorf("%s is no effect; see the top of std.txt", types.ExprString(syntax))
+	}
+	return nil
+}
+
+func numbered(name, prefix string) (int, bool) {
+	digits, ok := strings.CutPrefix(name, prefix)
+	i, err := strconv.Atoi(digits)
+	return i, ok && err == nil
+}
+
+func compile(syntax ast.Expr) (*Expr, error) {
+	if i, ok := numbered(types.ExprString(syntax), "a"); ok {
+		return &Expr{arg: i}, nil
+	}
+	if types.ExprString(syntax) == "last" {
+		return &Expr{arg: LastArg}, nil
+	}
+	if literal, ok := syntax.(*ast.BasicLit); ok {
+		text, err := strconv.Unquote(literal.Value)
+		return &Expr{literal: destination.Of(destination.Literal(text))}, err
+	}
+	name, operands, err := compileCall(syntax)
+	if err != nil {
+		return nil, err
+	}
+	if q := Question(name); (q == DialerOf || q == ResultOf || q == MutationOf) && len(operands) == 1 {
+		return &Expr{question: q, operands: operands}, nil
+	}
+	function, ok := destination.Functions[name]
+	if !ok || function.Arity >= 0 && function.Arity != len(operands) {
+		return nil, fmt.Errorf("there is no function %s of %d arguments", name, len(operands))
+	}
+	return &Expr{function: function, operands: operands}, nil
+}
+
+func compileCall(syntax ast.Expr) (name string, operands []*Expr, err error) {
+	call, ok := syntax.(*ast.CallExpr)
+	if !ok {
+		return "", nil, fmt.Errorf("%s is not an argument, a string or a call", types.ExprString(syntax))
+	}
+	for _, arg := range call.Args {
+		operand, err := compile(arg)
+		if err != nil {
+			return "", nil, err
+		}
+		operands = append(operands, operand)
+	}
+	return types.ExprString(call.Fun), operands, nil
+}
