@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/zerotelemetry/zerotelemetry/internal/base/distinct"
 	"github.com/zerotelemetry/zerotelemetry/internal/static/destination"
 	"github.com/zerotelemetry/zerotelemetry/internal/static/observed"
 	"github.com/zerotelemetry/zerotelemetry/internal/static/stubs"
@@ -38,10 +39,15 @@ func publish(found []finding) []observed.Send {
 	}
 	var sends []observed.Send
 	for _, f := range found {
+		var all []observed.Origin
 		if f.verdict.State == destination.Unproven {
+			for _, v := range unproven[groupOf(f)] {
+				all = distinct.Append(all, originOf(v))
+			}
 			f.verdict.Origin = origins[groupOf(f)]
 		}
 		sends = append(sends, f.published())
+		sends[len(sends)-1].Origins = all
 	}
 	slices.SortStableFunc(sends, compareSends)
 	return slices.CompactFunc(sends, func(x, y observed.Send) bool { return compareSends(x, y) == 0 })
@@ -118,4 +124,13 @@ func compareSends(x, y observed.Send) int {
 		cmp.Compare(x.Message, y.Message),
 		slices.CompareFunc(x.Chain, y.Chain, func(x, y observed.Step) int { return comparePositions(x.Position, y.Position) }),
 	)
+}
+
+func originOf(v destination.Verdict) observed.Origin {
+	for prefix, kind := range map[string]observed.OriginKind{"$": observed.Environment, "the flag -": observed.Flag, "the setting ": observed.Setting, "the command line": observed.Argument, "the parameter ": observed.Caller} {
+		if name, ok := strings.CutPrefix(sourceOf(v.Origin), prefix); ok {
+			return observed.Origin{Kind: kind, Name: name}
+		}
+	}
+	return observed.Origin{}
 }

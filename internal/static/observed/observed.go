@@ -59,6 +59,8 @@ type Send struct {
 	// when only its end is known.
 	Host, Port string
 	Origin     string // where an unproven destination comes from, such as "$ENDPOINT"
+	// Origins lists all that Origin sums up.
+	Origins []Origin
 
 	// Chain starts at the reported place and ends at the call of Sink.
 	Chain       []Step

@@ -26,6 +26,7 @@ type Finding struct {
 	Import          string // the SDK's path, or the package that holds the call
 
 	Host, Port, Origin, Sink string // as in [observed.Send]
+	Origins                  []observed.Origin
 
 	SDK    *denylist.Entry   // the SDK that is imported, or the first that the send passes through
 	Denial *allowlist.Denial // set when the config denies Import

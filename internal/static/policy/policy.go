@@ -63,6 +63,7 @@ func (p *Policy) judgeSend(pkg *observed.Package, send observed.Send) Finding {
 		Host:     send.Host,
 		Port:     send.Port,
 		Origin:   send.Origin,
+		Origins:  send.Origins,
 		Sink:     send.Sink,
 		Chain:    send.Chain,
 		Summary:  send.Summary,
