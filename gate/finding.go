@@ -37,6 +37,11 @@ func newFinding(u unit, judged policy.Finding) Finding {
 		summary:      judged.Summary,
 		identity:     identify(u.Observed.Module, judged),
 	}
+	f.userChosen = judged.Host == "" && len(judged.Origins) > 0
+	for _, origin := range judged.Origins {
+		f.Origins = append(f.Origins, origin.String())
+		f.userChosen = f.userChosen && origin.IsUsers()
+	}
 	for _, step := range judged.Chain {
 		f.Chain = append(f.Chain, Step{step.Name, step.Package, step.Module, Position(step.Position)})
 	}

@@ -33,6 +33,10 @@ type Config struct {
 	Tags     []string // build tags
 	Env      []string // added to the environment, such as "CGO_ENABLED=0"
 
+	// LDFlags is the value of go build's -ldflags, and takes the place of the
+	// one in GOFLAGS. The variables that its -X flags set count as constants.
+	LDFlags string
+
 	// Platforms, such as "windows/amd64", are checked in turn and merged.
 	Platforms []string
 

@@ -20,6 +20,13 @@ type Result struct {
 	// allowed. They have only a Kind, Package, Function and Message.
 	Gone []Finding
 
+	// Sends groups the findings of the three lists above, but for imports.
+	// Known hosts come first.
+	Sends []Send
+
+	// UnknownPrograms counts the child processes whose program is not known.
+	UnknownPrograms int
+
 	Unused  []Allowance // entries and directives that allowed nothing
 	LeftOut []LeftOutFile
 
@@ -83,7 +90,8 @@ type Finding struct {
 	// Host is "" if the destination is unproven, and starts with "*." if only
 	// its end is known.
 	Host, Port string
-	Origin     string // where an unproven destination comes from
+	Origin     string   // where an unproven destination comes from
+	Origins    []string // all that Origin sums up, each as the config's "from" words it
 
 	// Chain leads from Start to the call of Symbol, or to the SDK.
 	Chain []Step
@@ -96,8 +104,9 @@ type Finding struct {
 	// which is neither an import nor a send.
 	BadDirective bool
 
-	summary  string // Message without the chain
-	identity baseline.Entry
+	summary    string // Message without the chain
+	identity   baseline.Entry
+	userChosen bool
 }
 
 // String returns "file:line:column: message".
@@ -124,12 +133,18 @@ type Allowance struct {
 	Reason   string
 }
 
-// A LeftOutFile is a Go file that no checked build includes, or the go.mod of a
-// nested module that none depends on.
+// A LeftOutFile is code that no checked build includes. Its Cause is one of:
+//
+//   - "platform", "cgo" or "tag", for a Go file;
+//   - "module", for the go.mod of a nested module that none depends on;
+//   - "ignore", for a folder that go.mod tells the go command to ignore;
+//   - "symlink", for a link to a folder, which patterns do not follow;
+//   - "branch", for a branch that sends, and that runtime.GOOS or GOARCH rules out.
 type LeftOutFile struct {
 	File       string
-	Cause      string // "platform", "cgo", "tag" or "module"
-	Constraint string // from its name, its //go:build line and an import of "C"
+	Cause      string
+	Constraint string // from a file's name, its //go:build line and an import of "C"
+	Line       int    // of a branch
 }
 
 func identities(findings []Finding) []baseline.Entry {

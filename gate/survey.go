@@ -169,8 +169,9 @@ func (s *survey) result(accepted []baseline.Entry) Result {
 		result.Gone = append(result.Gone, Finding{Kind: Kind(entry.Kind), Package: entry.Package, Function: entry.Function, Message: entry.Target})
 	}
 	for _, file := range s.leftOut.Files() {
-		result.LeftOut = append(result.LeftOut, LeftOutFile(file))
+		result.LeftOut = append(result.LeftOut, LeftOutFile{File: file.File, Cause: file.Cause, Constraint: file.Constraint})
 	}
+	result.Sends = groupSends(result)
 	return result
 }
 
