@@ -84,8 +84,3 @@ type Error struct {
 func (e *Error) Error() string {
 	return fmt.Sprintf("%s:%d: %s", e.Path, e.Line, e.Msg)
 }
-
-// errorAt returns an Error whose Path is left for Load to fill in.
-func errorAt(line int, format string, args ...any) *Error {
-	return &Error{Line: line, Msg: fmt.Sprintf(format, args...)}
-}

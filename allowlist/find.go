@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/zerotelemetry/zerotelemetry/internal/base/files"
 )
 
 var fileNames = []string{".zerotelemetry.yaml", ".zerotelemetry.yml"}
@@ -33,39 +35,22 @@ func Find(dir string) (string, error) {
 }
 
 func searchFolders(dir string) []string {
-	folders := []string{dir}
-	for parent := filepath.Dir(dir); parent != dir; dir, parent = parent, filepath.Dir(parent) {
-		folders = append(folders, parent)
+	root, ok := files.Enclosing(dir, "go.mod")
+	if !ok {
+		return []string{dir}
 	}
-	root := slices.IndexFunc(folders, holdsFile("go.mod"))
-	if root < 0 {
-		return folders[:1]
+	top, ok := files.Enclosing(root, ".git")
+	if !ok {
+		top, _ = files.Enclosing(root, "go.work")
 	}
-	folders = folders[root:]
-	top := slices.IndexFunc(folders, isRepository)
-	if top < 0 {
-		top = max(0, slices.IndexFunc(folders, holdsFile("go.work")))
-	}
-	return folders[:top+1]
-}
-
-func holdsFile(name string) func(folder string) bool {
-	return func(folder string) bool {
-		info, err := os.Stat(filepath.Join(folder, name))
-		return err == nil && !info.IsDir()
-	}
-}
-
-// isRepository accepts a .git file too, which submodules and worktrees have.
-func isRepository(folder string) bool {
-	_, err := os.Lstat(filepath.Join(folder, ".git"))
-	return err == nil
+	folders := slices.Collect(files.Upward(root))
+	return folders[:max(0, slices.Index(folders, top))+1]
 }
 
 // configIn lists the folder instead of trying the names, so that a file gives
 // the same result whether or not the file system ignores case.
 func configIn(folder string) (string, error) {
-	files, err := os.ReadDir(folder)
+	entries, err := os.ReadDir(folder)
 	if errors.Is(err, fs.ErrNotExist) {
 		return "", nil
 	}
@@ -73,7 +58,7 @@ func configIn(folder string) (string, error) {
 		return "", fmt.Errorf("looking for the config file: %w; name one with -config", err)
 	}
 	found := ""
-	for _, file := range files {
+	for _, file := range entries {
 		if !slices.Contains(fileNames, strings.ToLower(file.Name())) {
 			continue
 		}

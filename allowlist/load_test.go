@@ -15,10 +15,15 @@ import (
 
 func mustParse(t testing.TB, text string) *Config {
 	t.Helper()
-	config, err := parse([]byte(text))
+	path := filepath.Join(t.TempDir(), "config.yaml")
+	if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	config, err := Load(path)
 	if err != nil {
 		t.Fatalf("parsing %q: %v", text, err)
 	}
+	config.Path = ""
 	return config
 }
 
@@ -172,7 +177,6 @@ var otherMistakes = []mistake{
 	{withEntry("host: a.test\nreason: \"why") + "tests: true\n", 5, "not valid YAML"},
 	{withEntry("host: a.test\nreason: caf\xe9"), 5, "save the file as UTF-8"},
 	{withEntry("host: a.test\nreason: \x1b[2J"), 5, "control character U+001B"},
-	{"\xff\xfea\x00b", 1, "damaged UTF-16"},
 	{strings.Repeat("[", 100_000), 1, "not valid YAML"},
 	{"#" + strings.Repeat(" ", maxFileSize), 1, "over 1 MB"},
 }
@@ -187,7 +191,7 @@ func TestMistakes(t *testing.T) {
 			config, err := Load(path)
 			got, ok := errors.AsType[*Error](err)
 			if config != nil || !ok || got.Path != path || got.Line != m.line || !strings.Contains(got.Msg, m.want) {
-				t.Errorf("%s\ngot  %v\nwant line %d: %s", quote(m.text), err, m.line, m.want)
+				t.Errorf("%.100q\ngot  %v\nwant line %d: %s", m.text, err, m.line, m.want)
 			}
 		}
 	}

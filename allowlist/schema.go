@@ -8,6 +8,8 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/zerotelemetry/zerotelemetry/denylist"
+	"github.com/zerotelemetry/zerotelemetry/internal/base/display"
+	"github.com/zerotelemetry/zerotelemetry/internal/base/yamlfile"
 )
 
 // An entryKey is a key that narrows what an entry matches.
@@ -44,125 +46,98 @@ func oneOf(names []string) func(string) (string, error) {
 	return func(value string) (string, error) {
 		value = strings.ToLower(value)
 		if !slices.Contains(names, value) {
-			return "", errors.New(suggest(value, names))
+			return "", errors.New(display.Suggest(value, names))
 		}
 		return value, nil
 	}
 }
 
-func readConfig(root *yaml.Node) (*Config, *Error) {
+type reader struct{ yamlfile.Reader }
+
+func (r *reader) config(root *yaml.Node) *Config {
+	if root != nil && root.Kind != yaml.MappingNode {
+		r.Fail(root, "the file must hold the keys allow, deny or tests; put entries in a list under \"allow:\"")
+	}
 	config := &Config{}
-	if root == nil {
-		return config, nil
-	}
-	if root.Kind != yaml.MappingNode {
-		return nil, errorAt(root.Line, "the file must hold the keys allow, deny or tests; put entries in a list under \"allow:\"")
-	}
-	sections, err := fields(root, topKeys)
-	if err != nil {
-		return nil, err
-	}
-	for _, section := range sections {
-		switch section.name {
+	r.Known(root, "", topKeys, func(name string, key, value *yaml.Node) {
+		switch name {
 		case "allow":
-			config.Allow, err = readEntries(section, entryKeys, "host: api.vendor.test")
+			config.Allow = r.entries(key, value, entryKeys, "host: api.vendor.test")
 		case "deny":
-			config.Deny, err = readDenials(section)
+			for _, entry := range r.entries(key, value, []entryKey{importKey}, "import: corp.example/beacon") {
+				config.Deny = append(config.Deny, Denial{entry.Import, entry.Reason, entry.Line})
+			}
 		case "tests":
-			config.Tests, err = readBool(section)
+			config.Tests = r.Bool(value, name, false)
 		}
-		if err != nil {
-			return nil, err
-		}
-	}
-	return config, nil
+	})
+	return config
 }
 
-func readBool(f field) (bool, *Error) {
-	value, err := f.text()
-	if err != nil {
-		return false, err
+func (r *reader) entries(section, list *yaml.Node, keys []entryKey, example string) []Entry {
+	if yamlfile.IsNull(list) {
+		return nil
 	}
-	switch strings.ToLower(value) {
-	case "true", "yes", "on":
-		return true, nil
-	case "false", "no", "off":
-		return false, nil
-	}
-	return false, errorAt(f.line, "bad %s %s; write true or false", f.name, quote(value))
-}
-
-func readDenials(section field) ([]Denial, *Error) {
-	entries, err := readEntries(section, []entryKey{importKey}, "import: corp.example/beacon")
-	var denials []Denial
-	for _, entry := range entries {
-		denials = append(denials, Denial{entry.Import, entry.Reason, entry.Line})
-	}
-	return denials, err
-}
-
-func readEntries(section field, keys []entryKey, example string) ([]Entry, *Error) {
-	items, err := section.entries(example)
-	if err != nil {
-		return nil, err
+	if list.Kind != yaml.SequenceNode {
+		r.Fail(section, "%s must be a list; start each entry on a line of its own, as in \"- %s\"", section.Value, example)
 	}
 	var entries []Entry
-	for _, item := range items {
-		entry, err := readEntry(item, keys)
-		if err != nil {
-			return nil, err
+	for _, item := range r.List(list) {
+		if item.Kind != yaml.MappingNode {
+			r.Fail(item, "an entry of %s must hold keys; write it as \"- %s\", with \"reason:\" on the next line", section.Value, example)
 		}
-		entries = append(entries, entry)
+		entries = append(entries, r.entry(item, keys))
 	}
-	return entries, nil
+	return entries
 }
 
-func readEntry(item *yaml.Node, keys []entryKey) (Entry, *Error) {
+func (r *reader) entry(item *yaml.Node, keys []entryKey) Entry {
 	var names []string
 	for _, key := range keys {
 		names = append(names, key.name)
 	}
-	found, err := fields(item, append(names, "reason"))
-	if err != nil {
-		return Entry{}, err
-	}
 	entry := Entry{Line: item.Line}
-	reasonLine := 0
-	for _, f := range found {
-		if f.name == "reason" {
-			reasonLine = f.line
-			entry.Reason, err = f.text()
-		} else {
-			err = keys[slices.Index(names, f.name)].read(f, &entry)
+	var reason *yaml.Node
+	r.Known(item, "", append(names, "reason"), func(name string, key, value *yaml.Node) {
+		text := r.line(value, name)
+		if name == "reason" {
+			reason, entry.Reason = key, text
+			return
 		}
+		// Ignoring an empty key would widen the entry.
+		if text == "" {
+			r.Fail(key, "%s is empty; give it a value, or remove the key", name)
+		}
+		k := keys[slices.Index(names, name)]
+		cleaned, err := k.clean(text)
 		if err != nil {
-			return Entry{}, err
+			r.Fail(key, "bad %s %s; %v", name, display.Quote(text), err)
 		}
-	}
+		*k.field(&entry) = cleaned
+	})
 	switch {
 	case !entry.hasKey():
-		return Entry{}, errorAt(entry.Line, "this entry does not say what it applies to; add %s, or remove a stray \"- \"", either(names))
-	case reasonLine == 0:
-		return Entry{}, errorAt(entry.Line, "the entry (%s) has no reason; add \"reason:\" and say why it is there", entry)
+		r.Fail(item, "this entry does not say what it applies to; add %s, or remove a stray \"- \"", display.Either(names))
+	case reason == nil:
+		r.Fail(item, "the entry (%s) has no reason; add \"reason:\" and say why it is there", entry)
 	case !hasWords(entry.Reason):
-		return Entry{}, errorAt(reasonLine, "the reason for (%s) is empty; write in words why the entry is there, or remove it", entry)
+		r.Fail(reason, "the reason for (%s) is empty; write in words why the entry is there, or remove it", entry)
 	}
-	return entry, nil
+	return entry
 }
 
-func (k entryKey) read(f field, entry *Entry) *Error {
-	value, mistake := f.text()
-	if mistake != nil {
-		return mistake
+// maxValueSize bounds the work that a file of aliases to one long value can cause.
+const maxValueSize = 4096
+
+// line returns a value on one line; "" if there is none.
+func (r *reader) line(value *yaml.Node, name string) string {
+	switch text := r.Text(value, name, ""); {
+	case len(text) > maxValueSize:
+		r.Fail(value, "%s is over %d bytes long; shorten it", name, maxValueSize)
+	case value.Style&yaml.TaggedStyle != 0 && !strings.HasPrefix(value.Tag, "!!"):
+		r.Fail(value, "%s starts with !, which YAML takes for a tag; patterns cannot be negated, and other text needs quotes", name)
+	case !yamlfile.IsNull(value):
+		return oneLine(text)
 	}
-	// Ignoring an empty key would widen the entry.
-	if value == "" {
-		return errorAt(f.line, "%s is empty; give it a value, or remove the key", f.name)
-	}
-	cleaned, err := k.clean(value)
-	if err != nil {
-		return errorAt(f.line, "bad %s %s; %v", f.name, quote(value), err)
-	}
-	*k.field(entry) = cleaned
-	return nil
+	return ""
 }

@@ -1,2 +1,2 @@
-// Package files reads and writes the files that users keep.
+// Package files finds, reads and writes the files that users keep.
 package files

@@ -1,8 +1,10 @@
 package files
 
 import (
+	"bufio"
 	"errors"
 	"io"
+	"os"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -13,9 +15,36 @@ var ErrTooLarge = errors.New("the text is too large")
 
 // Read returns r as UTF-8 of at most limit bytes, whatever its byte order mark says.
 func Read(r io.Reader, limit int64) ([]byte, error) {
-	content, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), limit+1))
+	buffered := bufio.NewReader(r)
+	start, err := buffered.Peek(2)
+	if err != nil && err != io.EOF {
+		return nil, err
+	}
+	content, err := io.ReadAll(io.LimitReader(transform.NewReader(buffered, unicode.BOMOverride(unmarked(start))), limit+1))
 	if int64(len(content)) > limit {
 		return nil, ErrTooLarge
 	}
 	return content, err
+}
+
+// ReadFile is [Read] for the file at path.
+func ReadFile(path string, limit int64) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return Read(file, limit)
+}
+
+// unmarked decodes text that has no byte order mark. Configs in UTF-16 without
+// one have always opened: YAML knows them by the zero byte of their first character.
+func unmarked(start []byte) transform.Transformer {
+	switch {
+	case len(start) == 2 && start[0] == 0:
+		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM).NewDecoder()
+	case len(start) == 2 && start[1] == 0:
+		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewDecoder()
+	}
+	return transform.Nop
 }

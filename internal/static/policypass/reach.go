@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/mod/modfile"
 
-	"github.com/zerotelemetry/zerotelemetry/internal/static/factpass"
+	"github.com/zerotelemetry/zerotelemetry/internal/base/files"
 )
 
 // Reach returns folders whose configs, between them, govern every editable
@@ -30,7 +30,7 @@ func Reach(args []string) []string {
 	}
 	dirs = append(dirs, foldersNamedIn(workFile(dirs[0]))...)
 	for _, dir := range dirs {
-		if root, _ := factpass.EnclosingModule(dir); root != "" {
+		if root, ok := files.Enclosing(dir, "go.mod"); ok {
 			dirs = append(dirs, foldersNamedIn(filepath.Join(root, "go.mod"))...)
 		}
 	}
@@ -42,13 +42,10 @@ func workFile(dir string) string {
 	if named := os.Getenv("GOWORK"); named != "" && named != "auto" {
 		return named
 	}
-	for {
-		path := filepath.Join(dir, "go.work")
-		if _, err := os.Stat(path); err == nil || filepath.Dir(dir) == dir {
-			return path
-		}
-		dir = filepath.Dir(dir)
+	if root, ok := files.Enclosing(dir, "go.work"); ok {
+		return filepath.Join(root, "go.work")
 	}
+	return ""
 }
 
 // foldersNamedIn returns the folders that a go.mod or go.work file uses or

@@ -1,4 +1,4 @@
-package allowlist
+package display
 
 import (
 	"fmt"
@@ -6,9 +6,9 @@ import (
 	"strings"
 )
 
-// suggest says what to write in place of a word that is none of the choices.
-func suggest(word string, choices []string) string {
-	word = shorten(word)
+// Suggest says what to write in place of a word that is none of the choices.
+func Suggest(word string, choices []string) string {
+	word = Shorten(word)
 	best, least := "", len(word)/3+2
 	for _, choice := range choices {
 		distance := editDistance(word, choice)
@@ -23,11 +23,11 @@ func suggest(word string, choices []string) string {
 	if best != "" {
 		return fmt.Sprintf("did you mean %q?", best)
 	}
-	return "use " + either(choices)
+	return "use " + Either(choices)
 }
 
-// either returns "a, b or c".
-func either(words []string) string {
+// Either returns "a, b or c".
+func Either(words []string) string {
 	last := len(words) - 1
 	if last == 0 {
 		return words[0]
@@ -54,12 +54,13 @@ func editDistance(a, b string) int {
 	return row[len(b)]
 }
 
-// quote returns the user's text fit for a message.
-func quote(text string) string {
-	return strconv.Quote(shorten(text))
+// Quote returns the user's text fit for a message.
+func Quote(text string) string {
+	return strconv.Quote(Shorten(text))
 }
 
-func shorten(text string) string {
+// Shorten cuts text that would drown a message.
+func Shorten(text string) string {
 	const most = 100
 	if runes := []rune(text); len(runes) > most {
 		return string(runes[:most]) + "…"
