@@ -18,6 +18,7 @@ type inventory struct {
 	RawSockets []group       `json:"rawSockets"`
 	SDKs       []group       `json:"sdks"`
 	LeftOut    []jsonLeftOut `json:"leftOut"`
+	Sends      []jsonSend    `json:"sends"`
 }
 
 // A group is one host, origin, call or SDK, with the places that use it.
@@ -50,7 +51,7 @@ func (r *Report) inventory() inventory {
 			unproven.add(cmp.Or(f.Origin, "unknown"), f)
 		}
 	}
-	out := inventory{formatVersion, r.result.Platforms, r.groups(hosts), r.groups(unproven), r.groups(raw), r.groups(sdks), convert(r.result.LeftOut, r.jsonLeftOut)}
+	out := inventory{formatVersion, r.result.Platforms, r.groups(hosts), r.groups(unproven), r.groups(raw), r.groups(sdks), convert(r.result.LeftOut, r.jsonLeftOut), convert(r.result.Sends, r.jsonSend)}
 	for i := range out.Hosts {
 		for _, linked := range out.SDKs {
 			for _, sdk := range linked.SDKs {

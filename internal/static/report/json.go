@@ -13,6 +13,7 @@ type jsonReport struct {
 	Platforms []string        `json:"platforms"`
 	Packages  int             `json:"packages"`
 	Findings  []jsonFinding   `json:"findings"`
+	Sends     []jsonSend      `json:"sends"`
 	Allowed   []jsonFinding   `json:"allowed"`
 	Baselined []jsonFinding   `json:"baselined"`
 	Gone      []jsonGone      `json:"gone"`
@@ -89,6 +90,7 @@ func (r *Report) JSON() string {
 		Platforms: r.result.Platforms,
 		Packages:  len(r.result.Packages),
 		Findings:  convert(r.result.Findings, r.jsonFinding),
+		Sends:     convert(r.result.Sends, r.jsonSend),
 		Allowed:   convert(r.result.Allowed, r.jsonFinding),
 		Baselined: convert(r.result.Baselined, r.jsonFinding),
 		Gone: convert(r.result.Gone, func(f gate.Finding) jsonGone {
@@ -116,14 +118,16 @@ func (r *Report) jsonFinding(f gate.Finding) jsonFinding {
 		Origin:    f.Origin,
 		Platforms: f.Platforms,
 		AllowedBy: convert(f.AllowedBy, r.jsonAllowance),
-		Chain: convert(f.Chain, func(s gate.Step) jsonStep {
-			return jsonStep{s.Name, s.Package, s.Module, r.tree.shown(s.Position.File), s.Position.Line, s.Position.Column}
-		}),
+		Chain:     convert(f.Chain, r.jsonStep),
 	}
 	if f.SDK != nil {
 		out.SDK = new(newJSONSDK(*f.SDK))
 	}
 	return out
+}
+
+func (r *Report) jsonStep(s gate.Step) jsonStep {
+	return jsonStep{s.Name, s.Package, s.Module, r.tree.shown(s.Position.File), s.Position.Line, s.Position.Column}
 }
 
 func newJSONSDK(sdk denylist.Entry) jsonSDK {
