@@ -29,6 +29,10 @@ type Entry struct {
 	Analyzer string
 	Reason   string
 	Line     int
+
+	// From is an origin, such as "$NAME" or "the flag -name", or "any". It
+	// matches only an unproven destination.
+	From string
 }
 
 // String returns the entry's keys without its reason, such as "host: x, in: y".
@@ -71,6 +75,11 @@ type Subject struct {
 	Category string   // its category in the SDK catalogue
 	In       []Place  // the chain's steps in the analysed module
 	Via      []string // package paths of the chain's steps in other modules
+
+	// Origin says where an unproven destination comes from, and is "" for any
+	// other finding; no from key matches that. A finding with several origins
+	// is one Subject for each, and is allowed only if all of them are.
+	Origin string
 }
 
 // An Error is a mistake in a config file.

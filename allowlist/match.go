@@ -49,5 +49,6 @@ func (e Entry) matches(s Subject, to destination) bool {
 		(e.Import == "" || importpath.Covers(e.Import, s.Import)) &&
 		(e.Via == "" || slices.ContainsFunc(s.Via, func(pkg string) bool { return importpath.Covers(e.Via, pkg) })) &&
 		(e.In == "" || slices.ContainsFunc(s.In, func(p Place) bool { return p.matches(e.In) })) &&
+		(e.From == "" || s.comesFrom(e.From)) &&
 		(e.Host == "" || to.matches(e.Host))
 }

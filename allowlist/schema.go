@@ -26,6 +26,7 @@ var (
 	importKey = entryKey{"import", func(e *Entry) *string { return &e.Import }, cleanPackages}
 	entryKeys = []entryKey{
 		{"host", func(e *Entry) *string { return &e.Host }, cleanHost},
+		{"from", func(e *Entry) *string { return &e.From }, cleanOrigin},
 		{"in", func(e *Entry) *string { return &e.In }, cleanPlace},
 		{"via", func(e *Entry) *string { return &e.Via }, cleanPackages},
 		{"category", func(e *Entry) *string { return &e.Category }, oneOf(categoryNames())},
@@ -118,6 +119,8 @@ func (r *reader) entry(item *yaml.Node, keys []entryKey) Entry {
 	switch {
 	case !entry.hasKey():
 		r.Fail(item, "this entry does not say what it applies to; add %s, or remove a stray \"- \"", display.Either(names))
+	case entry.Host != "" && entry.From != "":
+		r.Fail(item, "host matches only a known destination and from only an unproven one, so this entry matches nothing; write one entry for each")
 	case reason == nil:
 		r.Fail(item, "the entry (%s) has no reason; add \"reason:\" and say why it is there", entry)
 	case !hasWords(entry.Reason):

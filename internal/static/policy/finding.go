@@ -42,6 +42,10 @@ type Finding struct {
 
 	Entries    []allowlist.Entry
 	Directives []observed.Directive
+
+	// Partial holds entries that match only some of Origins. They do not allow
+	// the finding, but neither are they unused.
+	Partial []allowlist.Entry
 }
 
 // Allowed reports whether a config entry or a directive accepts f.
@@ -68,7 +72,8 @@ func (f *Finding) honour(directive *observed.Directive) {
 
 // A collapser keeps, of the findings that say the same of one place, the first
 // that is not allowed and the first that is. The latter gathers the entries and
-// directives of the others, so that none of them looks unused.
+// directives of the others, so that none of them looks unused. Both gather the
+// origins, so that allowing those shown allows them all.
 type collapser struct {
 	findings []Finding
 	index    map[collapseKey]int
@@ -85,6 +90,8 @@ func (c *collapser) add(what string, f Finding) {
 	if i, ok := c.index[key]; ok {
 		first := &c.findings[i]
 		first.Entries = distinct.Append(first.Entries, f.Entries...)
+		first.Partial = distinct.Append(first.Partial, f.Partial...)
+		first.Origins = distinct.Append(slices.Clip(first.Origins), f.Origins...)
 		first.Directives = distinct.Append(first.Directives, f.Directives...)
 		return
 	}

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/zerotelemetry/zerotelemetry/allowlist"
+	"github.com/zerotelemetry/zerotelemetry/internal/base/display"
 	"github.com/zerotelemetry/zerotelemetry/internal/base/distinct"
 	"github.com/zerotelemetry/zerotelemetry/internal/static/observed"
 )
@@ -63,7 +64,7 @@ func (p *Policy) judgeSend(pkg *observed.Package, send observed.Send) Finding {
 		Host:     send.Host,
 		Port:     send.Port,
 		Origin:   send.Origin,
-		Origins:  send.Origins,
+		Origins:  originsOf(send),
 		Sink:     send.Sink,
 		Chain:    send.Chain,
 		Summary:  send.Summary,
@@ -84,7 +85,7 @@ func (p *Policy) judgeSend(pkg *observed.Package, send observed.Send) Finding {
 		f.honour(step.Directive)
 	}
 	subject.Via = append([]string{send.SinkPackage}, foreign...)
-	f.Entries = p.cfg.Match(subject)
+	subjects := []allowlist.Subject{subject}
 
 	// Whoever accepts an SDK accepts what it sends.
 	for _, path := range foreign {
@@ -96,9 +97,48 @@ func (p *Policy) judgeSend(pkg *observed.Package, send observed.Send) Finding {
 			f.SDK = listed.sdk
 		}
 		subject.Import, subject.Category = path, listed.category()
-		f.Entries = distinct.Append(f.Entries, p.cfg.Match(subject)...)
+		subjects = append(subjects, subject)
 	}
+	p.allowSend(&f, subjects)
 	return f
+}
+
+// originsOf gives every unproven destination an origin for "from" to match.
+func originsOf(send observed.Send) []observed.Origin {
+	if send.Host == "" && !send.Raw && len(send.Origins) == 0 {
+		return []observed.Origin{{Kind: observed.Computed}}
+	}
+	return send.Origins
+}
+
+// allowSend records the entries that match one of the subjects, provided that
+// they leave none of f's origins out.
+func (p *Policy) allowSend(f *Finding, subjects []allowlist.Subject) {
+	var matched []allowlist.Entry
+	allows := func(origin string) (ok bool) {
+		for _, subject := range subjects {
+			subject.Origin = origin
+			entries := p.cfg.Match(subject)
+			matched, ok = distinct.Append(matched, entries...), ok || len(entries) > 0
+		}
+		return ok
+	}
+	if len(f.Origins) == 0 {
+		allows("")
+	}
+	var open []string
+	for _, origin := range f.Origins {
+		if !allows(origin.String()) {
+			open = distinct.Append(open, origin.String())
+		}
+	}
+	switch {
+	case len(open) == 0 || len(f.Directives) > 0:
+		f.Entries = matched
+	case len(matched) > 0:
+		f.Partial = matched
+		f.Message += "; no entry allows " + display.Either(open)
+	}
 }
 
 func analyzerOf(send observed.Send) string {
