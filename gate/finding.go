@@ -34,6 +34,7 @@ func newFinding(u unit, judged policy.Finding) Finding {
 		Origin:       judged.Origin,
 		SDK:          judged.SDK,
 		BadDirective: judged.BadDirective,
+		denied:       judged.Denial != nil,
 		summary:      judged.Summary,
 		identity:     identify(u.Observed.Module, judged),
 	}

@@ -46,6 +46,14 @@ type Config struct {
 	// Baseline names a file from [Result.WriteBaseline]. Its findings pass.
 	Baseline string
 
+	// Unasked passes everything but the unasked sends whose destination the
+	// user does not choose, and the imports that the config denies.
+	Unasked bool
+
+	// IgnoreDirectives is for vetting the code of others: its
+	// //zerotelemetry:allow comments then count for nothing.
+	IgnoreDirectives bool
+
 	// Progress, if set, is called as packages are analysed, never
 	// concurrently. It starts again for each platform.
 	Progress func(done, total int)
@@ -77,7 +85,7 @@ func Run(ctx context.Context, config Config) (Result, error) {
 			return Result{}, err
 		}
 	}
-	return s.result(accepted), nil
+	return config.narrow(s.result(accepted)), nil
 }
 
 // resolve fills in the defaults and makes every path absolute.

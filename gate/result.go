@@ -15,12 +15,17 @@ type Result struct {
 	Findings  []Finding // those that fail the check
 	Allowed   []Finding // those that the config or a directive accepts
 	Baselined []Finding // those that the baseline accepts
+	Waived    []Finding // those that pass only because of [Config.Unasked]
+
+	// Migrated counts the baselined findings that an entry of the first release
+	// accepts without naming them exactly. [Result.WriteBaseline] ends the doubt.
+	Migrated int
 
 	// Gone lists the baseline's findings that were not seen, or are now
 	// allowed. They have only a Kind, Package, Function and Message.
 	Gone []Finding
 
-	// Sends groups the findings of the three lists above, but for imports.
+	// Sends groups the findings of the four lists above, but for imports.
 	// Known hosts come first.
 	Sends []Send
 
@@ -106,6 +111,7 @@ type Finding struct {
 
 	summary    string // Message without the chain
 	identity   baseline.Entry
+	denied     bool // the config denies the import
 	userChosen bool
 }
 
@@ -145,12 +151,4 @@ type LeftOutFile struct {
 	Cause      string
 	Constraint string // from a file's name, its //go:build line and an import of "C"
 	Line       int    // of a branch
-}
-
-func identities(findings []Finding) []baseline.Entry {
-	entries := make([]baseline.Entry, len(findings))
-	for i, f := range findings {
-		entries[i] = f.identity
-	}
-	return entries
 }

@@ -30,7 +30,7 @@ type Send struct {
 	// whether they fail, are allowed or are in the baseline.
 	Findings []Finding
 	Allowed  bool // every finding is allowed
-	Passed   bool // every finding is allowed or in the baseline
+	Passed   bool // every finding is allowed, in the baseline or waived
 
 	Triggers  []Trigger // at least one; the unasked ones come first
 	Platforms []string

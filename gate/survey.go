@@ -66,6 +66,9 @@ func (s *survey) addBuild(ctx context.Context, b build) error {
 				s.offered[entryAllowance(u.config, entry)] = true
 			}
 		}
+		if s.config.IgnoreDirectives {
+			dropDirectives(u.Observed)
+		}
 		for _, directive := range u.Observed.Directives {
 			if directive.Reason != "" {
 				s.offered[directiveAllowance(directive)] = true
@@ -157,17 +160,7 @@ func (s *survey) result(accepted []baseline.Entry) Result {
 		return cmp.Or(comparePositions(a.Position, b.Position), strings.Compare(a.Rule, b.Rule), strings.Compare(a.Reason, b.Reason))
 	})
 
-	known, gone := baseline.Match(accepted, identities(open))
-	for i, f := range open {
-		if known[i] {
-			result.Baselined = append(result.Baselined, f)
-		} else {
-			result.Findings = append(result.Findings, f)
-		}
-	}
-	for _, entry := range gone {
-		result.Gone = append(result.Gone, Finding{Kind: Kind(entry.Kind), Package: entry.Package, Function: entry.Function, Message: entry.Target})
-	}
+	result.applyBaseline(accepted, open)
 	for _, file := range s.leftOut.Files() {
 		result.LeftOut = append(result.LeftOut, LeftOutFile{File: file.File, Cause: file.Cause, Constraint: file.Constraint})
 	}

@@ -10,7 +10,9 @@ import (
 	"strings"
 )
 
-// An Entry is what identifies a finding. It holds no line number.
+// An Entry is a finding as a baseline stores it. Its identity is Kind, Package,
+// To and Via. Function and File only decide which of several equal findings is
+// the new one, and Target is for people.
 type Entry struct {
 	Kind     string `json:"kind"`
 	Package  string `json:"package"`
@@ -18,6 +20,10 @@ type Entry struct {
 	Target   string `json:"target"`        // host:port, the SDK's path, or what is known of an unproven destination
 	Via      string `json:"via,omitempty"` // the dependency that reaches an unproven destination
 	File     string `json:"file"`          // the name alone
+
+	// To is the destination, free of wording: see [Destination]. The first
+	// release did not write it.
+	To string `json:"to,omitempty"`
 }
 
 // ID returns the id of a finding, given how many findings with an equal Entry
@@ -35,34 +41,6 @@ func compare(a, b Entry) int {
 		strings.Compare(a.Target, b.Target),
 		strings.Compare(a.Via, b.Via),
 		strings.Compare(a.File, b.File),
+		strings.Compare(a.To, b.To),
 	)
-}
-
-// Match pairs each accepted entry with at most one found entry. It reports
-// which of found were accepted, and returns the accepted entries left over.
-//
-// Entries in the same file pair first. The rest pair within their package, so
-// that renaming or splitting a file makes nothing new.
-func Match(accepted, found []Entry) (known []bool, gone []Entry) {
-	known = make([]bool, len(found))
-	exact := func(e Entry) Entry { return e }
-	anyFile := func(e Entry) Entry { e.File = ""; return e }
-	for _, key := range []func(Entry) Entry{exact, anyFile} {
-		waiting := map[Entry][]int{}
-		for i, entry := range found {
-			if !known[i] {
-				waiting[key(entry)] = append(waiting[key(entry)], i)
-			}
-		}
-		gone = nil
-		for _, entry := range accepted {
-			if queue := waiting[key(entry)]; len(queue) > 0 {
-				known[queue[0]], waiting[key(entry)] = true, queue[1:]
-			} else {
-				gone = append(gone, entry)
-			}
-		}
-		accepted = gone
-	}
-	return known, gone
 }

@@ -14,26 +14,6 @@ func dial(file, target string) Entry {
 	return Entry{Kind: "outbound-dial", Package: "app.example/app", Function: "main", Target: target, File: file}
 }
 
-func TestMatch(t *testing.T) {
-	a, b, moved := dial("main.go", "a.test"), dial("main.go", "b.test"), dial("app.go", "a.test")
-	for name, test := range map[string]struct {
-		accepted, found []Entry
-		known           []bool
-		gone            []Entry
-	}{
-		"new host at an old place":  {[]Entry{a}, []Entry{b}, []bool{false}, []Entry{a}},
-		"renamed file":              {[]Entry{a}, []Entry{moved}, []bool{true}, nil},
-		"second send to a host":     {[]Entry{a}, []Entry{a, a}, []bool{true, false}, nil},
-		"the same file pairs first": {[]Entry{a}, []Entry{moved, a}, []bool{false, true}, nil},
-		"one of two removed":        {[]Entry{a, a}, []Entry{a}, []bool{true}, []Entry{a}},
-	} {
-		known, gone := Match(test.accepted, test.found)
-		if !slices.Equal(known, test.known) || !slices.Equal(gone, test.gone) {
-			t.Errorf("%s: got %v, %v; want %v, %v", name, known, gone, test.known, test.gone)
-		}
-	}
-}
-
 // Ids are kept by other systems, so their recipe must never change.
 func TestIDIsFixed(t *testing.T) {
 	entry := dial("main.go", "a.test")

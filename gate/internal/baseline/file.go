@@ -5,14 +5,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
-	"os"
 	"slices"
 	"strings"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/zerotelemetry/zerotelemetry/internal/base/display"
 	"github.com/zerotelemetry/zerotelemetry/internal/base/files"
@@ -49,9 +44,12 @@ func Write(path string, entries []Entry) error {
 
 // Read returns the entries stored at path.
 func Read(path string) ([]Entry, error) {
-	content, err := readText(path)
+	content, err := files.ReadFile(path, maxFileSize)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("the baseline %s does not exist; create it with -write-baseline", path)
+	}
+	if errors.Is(err, files.ErrTooLarge) {
+		return nil, fmt.Errorf("%s is over %d MB; check that it is the baseline", path, maxFileSize>>20)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("reading the baseline: %w", err)
@@ -68,24 +66,6 @@ func Read(path string) ([]Entry, error) {
 		return nil, fmt.Errorf("%s%s: the baseline is damaged: %s; restore it, or write it again with -write-baseline", path, lineOf(err, content), describe(err, content))
 	}
 	return stored.Baseline, nil
-}
-
-// readText returns a file as UTF-8, whatever byte order mark it starts with.
-func readText(path string) ([]byte, error) {
-	f, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close()
-	content, err := io.ReadAll(io.LimitReader(f, maxFileSize+1))
-	if err != nil {
-		return nil, err
-	}
-	if len(content) > maxFileSize {
-		return nil, fmt.Errorf("%s is over %d MB; check that it is the baseline", path, maxFileSize>>20)
-	}
-	content, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), content)
-	return content, err
 }
 
 func (f file) validate() error {
