@@ -64,6 +64,7 @@ func (s *survey) load(ctx context.Context, b build) ([]unit, error) {
 			Patterns: s.config.Patterns,
 			Tags:     s.config.Tags,
 			Env:      slices.Concat(s.config.Env, b.env),
+			LDFlags:  s.config.LDFlags,
 			Tests:    tests,
 			Progress: s.config.Progress,
 		})

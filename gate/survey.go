@@ -11,18 +11,21 @@ import (
 	"github.com/zerotelemetry/zerotelemetry/allowlist"
 	"github.com/zerotelemetry/zerotelemetry/gate/internal/baseline"
 	"github.com/zerotelemetry/zerotelemetry/gate/internal/leftout"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/observed"
 	"github.com/zerotelemetry/zerotelemetry/internal/static/policy"
 )
 
 // A survey merges what the builds for several platforms show.
 type survey struct {
-	config    Config
-	configs   *configs
-	platforms []string
-	packages  map[string]bool
-	findings  map[findingKey]*Finding
-	offered   map[Allowance]bool
-	leftOut   *leftout.Census
+	config     Config
+	configs    *configs
+	platforms  []string
+	packages   map[string]bool
+	findings   map[findingKey]*Finding
+	offered    map[Allowance]bool
+	partlyUsed map[Allowance]bool // they match some origins of a finding, though not all
+	leftOut    *leftout.Census
+	programs   map[observed.Position]bool // child processes whose program is not known
 }
 
 // Findings with one key are the same, whatever chain a platform takes.
@@ -35,12 +38,14 @@ type findingKey struct {
 
 func newSurvey(config Config) *survey {
 	return &survey{
-		config:   config,
-		configs:  newConfigs(config.ConfigFile),
-		packages: map[string]bool{},
-		findings: map[findingKey]*Finding{},
-		offered:  map[Allowance]bool{},
-		leftOut:  leftout.NewCensus(config.Dir, config.Patterns),
+		config:     config,
+		configs:    newConfigs(config.ConfigFile),
+		packages:   map[string]bool{},
+		findings:   map[findingKey]*Finding{},
+		offered:    map[Allowance]bool{},
+		partlyUsed: map[Allowance]bool{},
+		programs:   map[observed.Position]bool{},
+		leftOut:    leftout.NewCensus(config.Dir, config.Patterns),
 	}
 }
 
@@ -76,10 +81,20 @@ func (s *survey) addBuild(ctx context.Context, b build) error {
 		}
 		for _, judged := range policies[u.config].Judge(u.Observed) {
 			findings = append(findings, newFinding(u, judged))
+			for _, entry := range judged.Partial {
+				s.partlyUsed[entryAllowance(u.config, entry)] = true
+			}
 		}
 		s.packages[u.Observed.Path] = true
 		showGoTest(u.Dir)
-		folders = append(folders, leftout.Folder{Dir: u.Dir, Ignored: u.IgnoredFiles, Tests: u.config.Tests})
+		folder := leftout.Folder{Dir: u.Dir, ModuleDir: u.ModuleDir, Built: u.GoFiles, Ignored: u.IgnoredFiles, Tests: u.config.Tests}
+		for _, branch := range u.Observed.Pruned {
+			folder.Pruned = append(folder.Pruned, leftout.Branch{File: branch.Start.File, Line: branch.Start.Line})
+		}
+		folders = append(folders, folder)
+		for _, call := range u.Observed.UnknownPrograms {
+			s.programs[call.Start] = true
+		}
 	}
 	locateImports(ctx, s.config, b, findings)
 	for _, f := range findings {
@@ -142,6 +157,7 @@ func (s *survey) addFinding(f Finding, platform string) {
 func (s *survey) result(accepted []baseline.Entry) Result {
 	result := Result{Packages: slices.Sorted(maps.Keys(s.packages)), Platforms: s.platforms}
 	unused := maps.Clone(s.offered)
+	maps.DeleteFunc(unused, func(a Allowance, _ bool) bool { return s.partlyUsed[a] })
 	occurrences := map[baseline.Entry]int{}
 	var open []Finding
 	for _, f := range slices.SortedFunc(maps.Values(s.findings), compareFindings) {
@@ -162,8 +178,9 @@ func (s *survey) result(accepted []baseline.Entry) Result {
 
 	result.applyBaseline(accepted, open)
 	for _, file := range s.leftOut.Files() {
-		result.LeftOut = append(result.LeftOut, LeftOutFile{File: file.File, Cause: file.Cause, Constraint: file.Constraint})
+		result.LeftOut = append(result.LeftOut, LeftOutFile{File: file.File, Cause: file.Cause, Constraint: file.Constraint, Line: file.Line})
 	}
+	result.UnknownPrograms = len(s.programs)
 	result.Sends = groupSends(result)
 	return result
 }

@@ -2,7 +2,9 @@
 package leftout
 
 import (
+	"cmp"
 	"go/build"
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -21,16 +23,20 @@ type Build struct {
 
 // A Folder is a package that a build loaded.
 type Folder struct {
-	Dir     string
-	Ignored []string // its Go files that the build leaves out
-	Tests   bool     // whether test files count
+	Dir, ModuleDir string
+	Built          []string // its Go files that the build includes
+	Pruned         []Branch
+	Ignored        []string // its Go files that the build leaves out
+	Tests          bool     // whether test files count
 }
 
-// A File is left out of every build. A go.mod stands for its whole module.
+// A File is left out of every build. A go.mod stands for its whole module,
+// and a folder for the packages in it.
 type File struct {
 	File       string
-	Cause      string // "platform", "cgo", "tag" or "module"
+	Cause      string // "platform", "cgo", "tag", "module", "ignore", "symlink" or "branch"
 	Constraint string
+	Line       int // of a branch
 }
 
 // A Census gathers the files that several builds all leave out.
@@ -38,11 +44,13 @@ type Census struct {
 	roots   []string // the folders that patterns such as ./... cover
 	builds  []Build
 	ignored map[string][]string // by each folder that any build loaded
+	pruned  map[string][]Branch // by each file that any build includes
+	ignores map[string][]string // the paths of go.mod's ignore directives, by the module's folder
 }
 
 // NewCensus returns a census for package patterns that start from dir.
 func NewCensus(dir string, patterns []string) *Census {
-	c := &Census{ignored: map[string][]string{}}
+	c := &Census{ignored: map[string][]string{}, pruned: map[string][]Branch{}, ignores: map[string][]string{}}
 	for _, pattern := range patterns {
 		root, isTree := strings.CutSuffix(filepath.ToSlash(pattern), "/...")
 		switch {
@@ -60,6 +68,8 @@ func (c *Census) Add(b Build, folders []Folder) {
 	c.builds = append(c.builds, b)
 	seen := map[string]bool{}
 	for _, folder := range folders {
+		c.addBranches(folder)
+		c.addModule(folder.ModuleDir)
 		// A package's external tests share its folder.
 		if seen[folder.Dir] {
 			continue
@@ -81,20 +91,21 @@ func (c *Census) Files() []File {
 			candidates[file] = true
 		}
 	}
+	files := c.branches()
 	for _, root := range c.roots {
-		c.walk(root, true, candidates)
+		files = append(files, c.walk(root, true, candidates)...)
 	}
-	var files []File
 	for _, name := range slices.Sorted(maps.Keys(candidates)) {
 		if filepath.Base(name) == "go.mod" {
 			if !c.links(name) {
 				files = append(files, File{File: name, Cause: "module"})
 			}
 		} else if expr := constraintOf(name); expr != nil && !isIgnored(expr) {
-			files = append(files, File{name, cause(expr, c.builds), expr.String()})
+			files = append(files, File{File: name, Cause: cause(expr, c.builds), Constraint: expr.String()})
 		}
 	}
-	return files
+	slices.SortFunc(files, func(a, b File) int { return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line) })
+	return slices.Compact(files)
 }
 
 // links reports whether a build depends on the module, and so has seen as much
@@ -107,24 +118,29 @@ func (c *Census) links(goMod string) bool {
 
 // walk adds the files of the packages that no build loaded. Without a word, the
 // go command drops from ./... each nested module, and each package whose files
-// are all excluded.
-func (c *Census) walk(dir string, isRoot bool, candidates map[string]bool) {
+// are all excluded. It returns the folders that the pattern passes over.
+func (c *Census) walk(dir string, isRoot bool, candidates map[string]bool) (passedOver []File) {
 	// An unreadable folder has already stopped the go command, if it matters.
 	entries, _ := os.ReadDir(dir)
 	_, loaded := c.ignored[dir]
 	if !isRoot && slices.ContainsFunc(entries, func(e os.DirEntry) bool { return e.Name() == "go.mod" }) && !c.loadedBeneath(dir) {
 		candidates[filepath.Join(dir, "go.mod")] = true
-		return
+		return nil
 	}
 	for _, entry := range entries {
 		switch name := entry.Name(); {
-		case name[0] == '.' || name[0] == '_' || name == "testdata" || name == "vendor":
+		case isSkipped(name):
+		case entry.IsDir() && c.isIgnoredByModule(filepath.Join(dir, name)):
+			passedOver = append(passedOver, c.unseenFolder(filepath.Join(dir, name), "ignore")...)
 		case entry.IsDir():
-			c.walk(filepath.Join(dir, name), false, candidates)
+			passedOver = append(passedOver, c.walk(filepath.Join(dir, name), false, candidates)...)
+		case entry.Type()&fs.ModeSymlink != 0:
+			passedOver = append(passedOver, c.unseenFolder(filepath.Join(dir, name), "symlink")...)
 		case !loaded && entry.Type().IsRegular() && strings.HasSuffix(name, ".go") && !isTest(name):
 			candidates[filepath.Join(dir, name)] = true
 		}
 	}
+	return passedOver
 }
 
 // loadedBeneath tells a module of the workspace from one that is only nested.

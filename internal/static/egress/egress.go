@@ -26,6 +26,8 @@ type Unit struct {
 	Pkg    *types.Package
 	Info   *types.Info // with at least the maps of NewInfo
 	Module string
+	// Linked holds the package's variables that -ldflags sets, by "import/path.name".
+	Linked map[string]string
 	// Import returns the facts of a direct or indirect dependency, and nil
 	// for the standard library, which a table models.
 	Import func(path string) *Facts

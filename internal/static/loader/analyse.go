@@ -15,45 +15,57 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/zerotelemetry/zerotelemetry/internal/static/egress"
 	"github.com/zerotelemetry/zerotelemetry/internal/static/loader/typedata"
 	"github.com/zerotelemetry/zerotelemetry/internal/static/observed"
 )
 
-// analyze is replaced by tests.
-var analyze = egress.Analyze
+// checked is a package's syntax with its types.
+type checked struct {
+	fset  *token.FileSet
+	files []*ast.File
+	pkg   *types.Package
+	info  *types.Info // nil in the standard library
+}
+
+func (r *run) parseAndCheck(n *node, src *sources) (c checked, err error) {
+	if err := r.fill(src); err != nil {
+		return c, err
+	}
+	c.fset = token.NewFileSet()
+	if c.files, err = r.parse(n, c.fset, src); err != nil {
+		return c, err
+	}
+	if n.needsBodies() {
+		c.info = newInfo(c.fset, c.files)
+	} else if !n.Standard {
+		c.info = engineInfo()
+	}
+	c.pkg, err = r.check(n, c)
+	return c, err
+}
 
 // analyse makes a node's entry from its source.
 func (r *run) analyse(n *node, src *sources) (e entry, err error) {
-	unit := egress.Unit{Fset: token.NewFileSet(), Module: n.module.Path}
-	if unit.Files, err = r.parse(n, unit.Fset, src); err != nil {
+	c, err := r.parseAndCheck(n, src)
+	if err != nil {
 		return e, err
 	}
-	if n.needsBodies() {
-		unit.Info = newInfo(unit.Fset, unit.Files)
-	} else if !n.Standard {
-		unit.Info = egress.NewInfo()
-	}
-	if unit.Pkg, err = r.check(n, unit); err != nil {
-		return e, err
-	}
-	e.types, e.mentioned = typedata.Encode(unit.Pkg)
+	e.types, e.mentioned = typedata.Encode(c.pkg)
 	e.typesSum = sha256.Sum256(e.types)
 	if n.Standard {
 		return e, nil
 	}
-	if len(unit.Files) == 0 { // a folder with nothing but tests
+	if len(c.files) == 0 { // a folder with nothing but tests
 		e.observed, err = encodeObserved(&observed.Package{Path: n.path, Module: n.module.Path})
 		return e, err
 	}
 
 	reader := &factReader{run: r, from: n, indirect: map[string]bool{}}
-	unit.Import = reader.read
-	analysis := analyze(unit)
-	e.facts = analysis.Facts().Encode()
+	var seen *observed.Package
+	e.facts, seen = runEngine(n, c, reader.read)
 	e.factsSum = sha256.Sum256(e.facts)
 	if n.reported {
-		e.observed, err = encodeObserved(analysis.Observed())
+		e.observed, err = encodeObserved(seen)
 	}
 	e.consulted = reader.consulted()
 	return e, err
@@ -102,7 +114,7 @@ func newInfo(fset *token.FileSet, files []*ast.File) *types.Info {
 	}
 	// Beyond this, the lines are more likely data than code.
 	lines = min(max(lines, 0), 50_000)
-	info := egress.NewInfo()
+	info := engineInfo()
 	info.Types = make(map[ast.Expr]types.TypeAndValue, lines*5/2)
 	info.Uses = make(map[*ast.Ident]types.Object, lines*7/4)
 	info.Defs = make(map[*ast.Ident]types.Object, lines*2/5)
@@ -110,7 +122,7 @@ func newInfo(fset *token.FileSet, files []*ast.File) *types.Info {
 	return info
 }
 
-func (r *run) check(n *node, unit egress.Unit) (*types.Package, error) {
+func (r *run) check(n *node, c checked) (*types.Package, error) {
 	var failures []error
 	config := types.Config{
 		Importer:         importer{r.graph, n},
@@ -128,7 +140,7 @@ func (r *run) check(n *node, unit egress.Unit) (*types.Package, error) {
 		config.GoVersion = "go" + n.module.GoVersion
 	}
 	pkg := types.NewPackage(n.path, n.Name)
-	if err := types.NewChecker(&config, unit.Fset, pkg, unit.Info).Files(unit.Files); err != nil && len(failures) == 0 {
+	if err := types.NewChecker(&config, c.fset, pkg, c.info).Files(c.files); err != nil && len(failures) == 0 {
 		failures = append(failures, err)
 	}
 	return pkg, r.explain(n, errors.Join(failures...))

@@ -7,8 +7,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/zerotelemetry/zerotelemetry/internal/static/cache"
 )
 
 // generated is what cgo made of one package.
@@ -74,20 +72,6 @@ func (r *run) readGenerated(n *node) (*sources, error) {
 		return nil, cgoError(n.path, errors.New("the go command produced no files"))
 	}
 	return r.read(n, names)
-}
-
-// cgoSawSame reports whether the files that cgo read for itself still have the
-// content that key stands for.
-func (r *run) cgoSawSame(n *node, key cache.Key) bool {
-	if n.Standard || !n.usesCgo() {
-		return true
-	}
-	src, err := r.read(n, n.inputs())
-	if err != nil {
-		return false
-	}
-	defer src.release()
-	return r.key(n, src) == key
 }
 
 func cgoError(what string, cause error) error {

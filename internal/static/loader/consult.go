@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/zerotelemetry/zerotelemetry/internal/static/cache"
-	"github.com/zerotelemetry/zerotelemetry/internal/static/egress"
 )
 
 // A key covers the facts of direct imports. Of the other dependencies, only
@@ -54,7 +53,7 @@ type factReader struct {
 }
 
 // read is called by the engine, so its panic is reported like the engine's own.
-func (f *factReader) read(path string) *egress.Facts {
+func (f *factReader) read(path string) *facts {
 	if len(f.indirect) <= maxConsulted && !f.indirect[path] {
 		if n := f.graph.find(f.from, path); n == nil || !n.Standard && !slices.Contains(f.from.imports, n) {
 			f.indirect[path] = true

@@ -28,7 +28,7 @@ type listing struct {
 	ImportMap  map[string]string
 	Error      *listError
 
-	GoFiles, IgnoredGoFiles []string
+	GoFiles, IgnoredGoFiles, EmbedPatterns []string
 
 	CgoFiles, SwigFiles, SwigCXXFiles, HFiles, CFiles []string
 }
@@ -72,6 +72,8 @@ type settings struct {
 	CC, CGO_CFLAGS, CGO_CPPFLAGS, PKG_CONFIG string
 
 	GOMOD, GOWORK string // these only explain an error
+
+	GOMODCACHE string
 }
 
 // A toolchain runs the go command for one build.
@@ -186,12 +188,7 @@ func readOverlay(dir, goflags string) (overlay, error) {
 		}
 		return filepath.Join(dir, name)
 	}
-	name := ""
-	for _, flag := range splitQuoted(goflags) {
-		if value, ok := strings.CutPrefix(strings.TrimLeft(flag, "-"), "overlay="); ok {
-			name = value
-		}
-	}
+	name := lastFlagValue(goflags, "overlay")
 	if name == "" {
 		return nil, nil
 	}
@@ -208,22 +205,4 @@ func readOverlay(dir, goflags string) (overlay, error) {
 		replaced[absolute(from)] = absolute(to)
 	}
 	return replaced, nil
-}
-
-// splitQuoted splits GOFLAGS as the go command does: quotes count only around a
-// whole flag.
-func splitQuoted(flags string) []string {
-	var fields []string
-	for flags = strings.TrimSpace(flags); flags != ""; flags = strings.TrimSpace(flags) {
-		ends := " \t\r\n"
-		if flags[0] == '"' || flags[0] == '\'' {
-			ends, flags = flags[:1], flags[1:]
-		}
-		end := strings.IndexAny(flags, ends)
-		if end < 0 {
-			return append(fields, flags)
-		}
-		fields, flags = append(fields, flags[:end]), flags[end+1:]
-	}
-	return fields
 }

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/zerotelemetry/zerotelemetry/internal/static/cache"
-	"github.com/zerotelemetry/zerotelemetry/internal/static/egress"
 	"github.com/zerotelemetry/zerotelemetry/internal/static/factpass"
 )
 
@@ -26,20 +25,22 @@ type node struct {
 	imports  []*node
 	reach    big.Int // has the bit of each dependency outside the standard library
 	reported bool
+	linked   map[string]string // its variables that the linker sets, by "path.name"
 
 	// These are set once the node is resolved, before any importer starts.
+	key         cache.Key
 	entry       entry
 	analysed    bool
 	typesDigest cache.Key // covers the types of the packages that it mentions too
 	factsBelow  cache.Key // covers the facts of all its dependencies
 	types       func() (*types.Package, error)
-	facts       func() (*egress.Facts, error)
+	facts       func() (*facts, error)
 }
 
 func (n *node) usesCgo() bool { return len(n.CgoFiles)+len(n.SwigFiles)+len(n.SwigCXXFiles) > 0 }
 
 // needsBodies is false where the engine has a model in place of the code.
-func (n *node) needsBodies() bool { return n.reported || !n.Standard && egress.NeedsBodies(n.path) }
+func (n *node) needsBodies() bool { return n.reported || !n.Standard && engineNeedsBodies(n.path) }
 
 func (n *node) importPaths() []string {
 	var paths []string

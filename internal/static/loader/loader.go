@@ -24,6 +24,7 @@ type Config struct {
 	Patterns []string
 	Tags     []string
 	Env      []string // added to the environment, such as "GOOS=windows"
+	LDFlags  string   // as for go build; it overrides the one in GOFLAGS
 	Tests    bool     // add test files and external test packages
 	// Progress, if set, is called after each package, never concurrently.
 	Progress func(done, total int)
@@ -60,7 +61,13 @@ type vertex struct {
 type Package struct {
 	Observed       *observed.Package
 	Dir, ModuleDir string
-	IgnoredFiles   []string // Go files that the build leaves out, as absolute paths
+	// These are absolute paths.
+	GoFiles      []string
+	IgnoredFiles []string // Go files that the build leaves out
+
+	// EmbedPatterns are those of its //go:embed lines. Asked for the files, the
+	// go command would refuse a checkout whose assets are not built yet.
+	EmbedPatterns []string
 }
 
 // Graph returns a package's module and its sorted direct imports, without
@@ -82,6 +89,9 @@ func Load(ctx context.Context, config Config) (*Program, error) {
 		if tool.settings.GOMOD == os.DevNull && tool.settings.GOWORK == "" {
 			err = fmt.Errorf("%w\nthere is no go.mod in this folder or above it; run the check inside a module", err)
 		}
+		return nil, err
+	}
+	if err := g.link(config, tool.settings.GOFLAGS); err != nil {
 		return nil, err
 	}
 	r := newRun(ctx, tool, g, cache.OpenDir(config.getenv(cache.EnvVar)))
@@ -112,7 +122,11 @@ func newProgram(settings settings, g *graph) (*Program, error) {
 			if err != nil {
 				return nil, internalError(n, err)
 			}
-			program.Packages = append(program.Packages, &Package{seen, n.Dir, n.module.Dir, n.absolute(n.IgnoredGoFiles)})
+			program.Packages = append(program.Packages, &Package{
+				Observed: seen, Dir: n.Dir, ModuleDir: n.module.Dir,
+				GoFiles: n.absolute(slices.Concat(n.GoFiles, n.CgoFiles)), IgnoredFiles: n.absolute(n.IgnoredGoFiles),
+				EmbedPatterns: n.EmbedPatterns,
+			})
 		}
 	}
 	slices.SortFunc(program.Packages, func(a, b *Package) int { return strings.Compare(a.Observed.Path, b.Observed.Path) })

@@ -11,7 +11,6 @@ import (
 	"sync"
 
 	"github.com/zerotelemetry/zerotelemetry/internal/static/cache"
-	"github.com/zerotelemetry/zerotelemetry/internal/static/egress"
 	"github.com/zerotelemetry/zerotelemetry/internal/static/loader/typedata"
 )
 
@@ -38,23 +37,21 @@ func (r *run) resolve(n *node) (err error) {
 			err = internalError(n, fmt.Errorf("%v", cause))
 		}
 	}()
-	// The bytes that are hashed are the bytes that are parsed, so an edit
-	// during the run cannot leave an entry under the wrong key.
-	src, err := r.read(n, n.inputs())
+	src, err := r.open(n)
 	if err != nil {
 		return err
 	}
 	defer src.release()
 	n.factsBelow = factsBelow(n)
-	key := r.key(n, src)
+	n.key = r.key(n, src)
 	var found bool
-	if n.entry, found = r.lookUp(n, key); !found {
+	if n.entry, found = r.lookUp(n, n.key); !found {
 		if n.entry, err = r.analyse(n, src); err != nil {
 			return err
 		}
 		n.analysed = true
-		if r.cache != nil && r.cgoSawSame(n, key) {
-			r.cache.Put(key, n.entry.encode())
+		if r.cache != nil && r.isUnchanged(n) {
+			r.cache.Put(n.key, n.entry.encode())
 		}
 	}
 	r.publish(n)
@@ -78,7 +75,10 @@ func (r *run) key(n *node, src *sources) cache.Key {
 	}
 	for _, file := range src.files {
 		h.Strings(file.name)
-		h.Bytes(file.content)
+		h.Bytes(file.identity())
+	}
+	for _, name := range slices.Sorted(maps.Keys(n.linked)) {
+		h.Strings(name, n.linked[name])
 	}
 	for _, written := range slices.Sorted(maps.Keys(n.ImportMap)) {
 		h.Strings(written, n.ImportMap[written])
@@ -89,6 +89,21 @@ func (r *run) key(n *node, src *sources) cache.Key {
 		h.Bytes(imported.entry.factsSum[:])
 	}
 	return h.Sum()
+}
+
+// isUnchanged reports whether a node's files are still those that its key
+// stands for. The bytes that are hashed are as a rule the bytes that are parsed,
+// but stamped files are read later, and cgo reads for itself.
+func (r *run) isUnchanged(n *node) bool {
+	if !r.isInstalled(n) && !n.usesCgo() {
+		return true
+	}
+	src, err := r.open(n)
+	if err != nil {
+		return false
+	}
+	defer src.release()
+	return r.key(n, src) == n.key
 }
 
 func (r *run) lookUp(n *node, key cache.Key) (entry, bool) {
@@ -109,7 +124,7 @@ func (r *run) publish(n *node) {
 	}
 	n.typesDigest = cache.Key(digest.Sum(nil))
 
-	n.facts = sync.OnceValues(func() (*egress.Facts, error) { return egress.Decode(n.entry.facts) })
+	n.facts = sync.OnceValues(func() (*facts, error) { return decodeFacts(n.entry.facts) })
 	n.types = sync.OnceValues(func() (*types.Package, error) {
 		mentioned := make([]*types.Package, len(n.entry.mentioned))
 		for i, path := range n.entry.mentioned {

@@ -3,8 +3,11 @@ package loader
 import (
 	"bytes"
 	"cmp"
+	"encoding/binary"
 	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 )
 
@@ -12,11 +15,20 @@ import (
 type sources struct {
 	files  []source
 	buffer bytes.Buffer
+	filled bool // whether the files have their content
 }
 
 type source struct {
 	name    string
 	content []byte
+	stamp   []byte // its size and time, if they stand for the content
+}
+
+func (s source) identity() []byte {
+	if s.stamp != nil {
+		return s.stamp
+	}
+	return s.content
 }
 
 var spareSources = sync.Pool{New: func() any { return new(sources) }}
@@ -31,22 +43,61 @@ func (n *node) inputs() []string {
 	return names
 }
 
-func (t *toolchain) read(n *node, names []string) (*sources, error) {
-	s := spareSources.Get().(*sources)
-	s.files = s.files[:0]
-	s.buffer.Reset()
-	ends := make([]int, len(names))
-	for i, name := range n.absolute(names) {
-		file, err := os.Open(cmp.Or(t.overlay[name], name))
+// isInstalled reports whether a package comes with Go or from the module cache.
+// Nobody edits those in the ordinary way, so their files are known by name, size
+// and time, and a rerun does not read them.
+func (t *toolchain) isInstalled(n *node) bool {
+	modules := t.settings.GOMODCACHE
+	return len(t.overlay) == 0 && (n.Standard || !n.reported && modules != "" && strings.HasPrefix(n.Dir, modules+string(filepath.Separator)))
+}
+
+// open returns a node's inputs, with as much as its key needs.
+func (t *toolchain) open(n *node) (*sources, error) {
+	if !t.isInstalled(n) {
+		return t.read(n, n.inputs())
+	}
+	s := newSources(n.absolute(n.inputs()))
+	for i, file := range s.files {
+		info, err := os.Stat(file.name)
 		if err != nil {
 			return nil, err
+		}
+		s.files[i].stamp = binary.AppendVarint(binary.AppendVarint(nil, info.Size()), info.ModTime().UnixNano())
+	}
+	return s, nil
+}
+
+func (t *toolchain) read(n *node, names []string) (*sources, error) {
+	s := newSources(n.absolute(names))
+	return s, t.fill(s)
+}
+
+func newSources(names []string) *sources {
+	s := spareSources.Get().(*sources)
+	s.files, s.filled = s.files[:0], false
+	for _, name := range names {
+		s.files = append(s.files, source{name: name})
+	}
+	return s
+}
+
+// fill reads the files, unless that has been done.
+func (t *toolchain) fill(s *sources) error {
+	if s.filled {
+		return nil
+	}
+	s.buffer.Reset()
+	ends := make([]int, len(s.files))
+	for i, source := range s.files {
+		file, err := os.Open(cmp.Or(t.overlay[source.name], source.name))
+		if err != nil {
+			return err
 		}
 		_, err = s.buffer.ReadFrom(file)
 		file.Close()
 		if err != nil {
-			return nil, err
+			return err
 		}
-		s.files = append(s.files, source{name: name})
 		ends[i] = s.buffer.Len()
 	}
 	start := 0
@@ -54,7 +105,8 @@ func (t *toolchain) read(n *node, names []string) (*sources, error) {
 		s.files[i].content = s.buffer.Bytes()[start:end:end]
 		start = end
 	}
-	return s, nil
+	s.filled = true
+	return nil
 }
 
 func (s *sources) release() { spareSources.Put(s) }

@@ -12,6 +12,9 @@ type Package struct {
 	Sends      []Send // sorted by position
 	Imports    []Import
 	Directives []Directive
+
+	Pruned          []Span // branches that hold a send, and that runtime.GOOS or GOARCH rules out
+	UnknownPrograms []Span // child processes whose program is not known
 }
 
 // Position is a place in a source file. Columns count bytes from 1.
