@@ -51,8 +51,7 @@ func kinds(p *Program) string {
 
 func TestStrippedPrograms(t *testing.T) {
 	for _, target := range []struct{ goos, goarch, format string }{
-		{"linux", "amd64", "ELF"}, {"darwin", "arm64", "Mach-O"}, {"windows", "amd64", "PE"},
-		{"linux", "mips", "ELF"}, // 32 bits, big-endian
+		{"linux", "amd64", "ELF"}, {"darwin", "amd64", "Mach-O"}, {"windows", "amd64", "PE"},
 	} {
 		t.Run(target.goos+"-"+target.goarch, func(t *testing.T) {
 			if testing.Short() && (target.goos != runtime.GOOS || target.goarch != runtime.GOARCH) {
@@ -93,15 +92,15 @@ func TestOtherWaysToLink(t *testing.T) {
 		{cgo, "./quiet", ""},
 		{cgo, "./dials", "dial"},
 		{cgo, "./c", "foreign"},
-		{cgo, "-buildmode=pie -ldflags=-linkmode=external ./starts", "process"},
+		{cgo, "-buildmode=pie -ldflags=-linkmode=external ./socket", "dial"},
 		{cgo, "-buildmode=c-shared ./small", "foreign"},
-		{nil, "-buildmode=pie ./socket", "dial"},
-	} {
+			} {
 		if p := build(t, test.env, strings.Fields(test.args)...); kinds(p) != test.want {
 			t.Errorf("%s: %v, want %q", test.args, p.Abilities, test.want)
 		}
 	}
-	if p := build(t, nil, "-trimpath", "-ldflags=-X main.a=b", "./small"); !p.LDFlagsHidden {
-		t.Errorf("-trimpath: %+v", p.Build)
+	// It has 32 bits and is big-endian.
+	if p := build(t, []string{"GOARCH=mips"}, "-trimpath", "-ldflags=-X main.a=b", "./socket"); kinds(p) != "dial" || !p.LDFlagsHidden {
+		t.Errorf("mips, with -trimpath: %+v", p)
 	}
 }

@@ -88,16 +88,22 @@ func (p *Program) linkedSDKs() []SDK {
 //go:embed abilities.txt
 var abilityTable string
 
-// markers returns the rows of abilities.txt, in order.
-func markers() []Ability {
-	var rows []Ability
+// A marker is one function of abilities.txt.
+type marker struct {
+	Ability
+	unless string
+}
+
+func markers() []marker {
+	var rows []marker
 	for line := range strings.Lines(abilityTable) {
-		fields := strings.Fields(line)
+		row, unless, _ := strings.Cut(strings.TrimSpace(line), " unless ")
+		fields := strings.Fields(row)
 		if len(fields) == 0 || strings.HasPrefix(line, "#") {
 			continue
 		}
 		for _, name := range fields[2:] {
-			rows = append(rows, Ability{AbilityKind(fields[0]), fields[1] + "." + name})
+			rows = append(rows, marker{Ability{AbilityKind(fields[0]), fields[1] + "." + name}, unless})
 		}
 	}
 	return rows
@@ -111,8 +117,8 @@ func (p *Program) abilities(functions []string) []Ability {
 		}
 	}
 	for _, marker := range markers() {
-		if contains(functions, marker.Evidence) {
-			add(marker)
+		if contains(functions, marker.Evidence) && !contains(functions, marker.unless) {
+			add(marker.Ability)
 		}
 	}
 	for _, function := range functions {
