@@ -32,6 +32,11 @@ type Result struct {
 	// UnknownPrograms counts the child processes whose program is not known.
 	UnknownPrograms int
 
+	// Pages lists what the module's own web pages load from other hosts, and
+	// UnreadPages the embedded content that was not searched. Neither is a finding.
+	Pages       []PageLoad
+	UnreadPages []UnreadPage
+
 	Unused  []Allowance // entries and directives that allowed nothing
 	LeftOut []LeftOutFile
 

@@ -16,11 +16,13 @@ func mayHoldHTML(src source) bool {
 	for rest := src.content; ; {
 		_, after, ok := bytes.Cut(rest, []byte("<"))
 		if !ok {
-			return bytes.Contains(src.content, []byte("url("))
+			return bytes.Contains(src.content, []byte("url(")) && bytes.Contains(src.content, []byte("style="))
 		}
 		rest = after
 		if end := bytes.IndexAny(after[:min(len(after), 8)], " \t\r\n>\\"); end > 0 {
-			if name := strings.ToLower(string(after[:end])); fetched[name] != nil || name == "link" || name == "style" {
+			// With no attributes, as in a usage text's <source>, only these load.
+			name, bare := strings.ToLower(string(after[:end])), after[end] == '>'
+			if name == "script" || name == "style" || !bare && (fetched[name] != nil || name == "link") {
 				return true
 			}
 		}
