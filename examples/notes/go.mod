@@ -1,0 +1,3 @@
+module app.example/notes
+
+go 1.26
