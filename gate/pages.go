@@ -21,22 +21,21 @@ type PageLoad struct {
 	Position Position
 }
 
-// An UnreadPage is an embedded file that could not be searched for loads, or a
-// go:embed directive that matches no file.
+// An UnreadPage is an embedded file that could not be searched for loads.
 type UnreadPage struct {
-	Position Position
-	Cause    string
+	File  string // or a go:embed pattern that matches none
+	Cause string
 }
 
 // pageScans holds the scan of each folder, for each choice of its files.
 type pageScans map[string]pages.Result
 
 func (s pageScans) add(u unit) error {
-	key := fmt.Sprintf("%q %q", u.Dir, u.IgnoredFiles)
+	key := fmt.Sprintf("%q %q", u.Dir, u.GoFiles)
 	if _, done := s[key]; done {
 		return nil
 	}
-	found, err := pages.Scan(u.Dir, u.IgnoredFiles)
+	found, err := pages.Scan(pages.Package{Dir: u.Dir, GoFiles: u.GoFiles, EmbedPatterns: u.EmbedPatterns})
 	if err != nil {
 		return fmt.Errorf("looking for the pages of %s: %w", u.Observed.Path, err)
 	}
@@ -50,14 +49,14 @@ func (s pageScans) merged() (loads []PageLoad, unread []UnreadPage) {
 			loads = append(loads, PageLoad{string(l.Kind), l.Host, l.URL, Position{File: l.File, Line: l.Line}})
 		}
 		for _, u := range found.Unread {
-			unread = append(unread, UnreadPage{Position{File: u.File, Line: u.Line}, u.Cause})
+			unread = append(unread, UnreadPage(u))
 		}
 	}
 	slices.SortFunc(loads, func(a, b PageLoad) int {
 		return cmp.Or(strings.Compare(a.Host, b.Host), strings.Compare(a.Kind, b.Kind), comparePositions(a.Position, b.Position), strings.Compare(a.URL, b.URL))
 	})
 	slices.SortFunc(unread, func(a, b UnreadPage) int {
-		return cmp.Or(comparePositions(a.Position, b.Position), strings.Compare(a.Cause, b.Cause))
+		return cmp.Or(strings.Compare(a.File, b.File), strings.Compare(a.Cause, b.Cause))
 	})
 	return slices.Compact(loads), slices.Compact(unread)
 }

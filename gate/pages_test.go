@@ -65,7 +65,7 @@ func TestPagesAreListedAndAreNoFindings(t *testing.T) {
 		if !result.Passed() || !slices.Equal(result.Pages, test.want) {
 			t.Errorf("%s: findings %v, pages %v", test.platforms, result.Findings, result.Pages)
 		}
-		if len(result.UnreadPages) != 1 || result.UnreadPages[0].Position != at("ui.go", 8) {
+		if len(result.UnreadPages) != 1 || result.UnreadPages[0].File != filepath.Join(dir, "dist", "app.js") {
 			t.Errorf("%s: unread %v", test.platforms, result.UnreadPages)
 		}
 	}

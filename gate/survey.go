@@ -25,6 +25,7 @@ type survey struct {
 	offered    map[Allowance]bool
 	partlyUsed map[Allowance]bool // they match some origins of a finding, though not all
 	leftOut    *leftout.Census
+	pages      pageScans
 	programs   map[observed.Position]bool // child processes whose program is not known
 }
 
@@ -45,6 +46,7 @@ func newSurvey(config Config) *survey {
 		offered:    map[Allowance]bool{},
 		partlyUsed: map[Allowance]bool{},
 		programs:   map[observed.Position]bool{},
+		pages:      pageScans{},
 		leftOut:    leftout.NewCensus(config.Dir, config.Patterns),
 	}
 }
@@ -87,6 +89,9 @@ func (s *survey) addBuild(ctx context.Context, b build) error {
 		}
 		s.packages[u.Observed.Path] = true
 		showGoTest(u.Dir)
+		if err := s.pages.add(u); err != nil {
+			return err
+		}
 		folder := leftout.Folder{Dir: u.Dir, ModuleDir: u.ModuleDir, Built: u.GoFiles, Ignored: u.IgnoredFiles, Tests: u.config.Tests}
 		for _, branch := range u.Observed.Pruned {
 			folder.Pruned = append(folder.Pruned, leftout.Branch{File: branch.Start.File, Line: branch.Start.Line})
@@ -180,6 +185,7 @@ func (s *survey) result(accepted []baseline.Entry) Result {
 	for _, file := range s.leftOut.Files() {
 		result.LeftOut = append(result.LeftOut, LeftOutFile{File: file.File, Cause: file.Cause, Constraint: file.Constraint, Line: file.Line})
 	}
+	result.Pages, result.UnreadPages = s.pages.merged()
 	result.UnknownPrograms = len(s.programs)
 	result.Sends = groupSends(result)
 	return result

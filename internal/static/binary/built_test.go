@@ -94,7 +94,7 @@ func TestOtherWaysToLink(t *testing.T) {
 		{cgo, "./c", "foreign"},
 		{cgo, "-buildmode=pie -ldflags=-linkmode=external ./socket", "dial"},
 		{cgo, "-buildmode=c-shared ./small", "foreign"},
-			} {
+	} {
 		if p := build(t, test.env, strings.Fields(test.args)...); kinds(p) != test.want {
 			t.Errorf("%s: %v, want %q", test.args, p.Abilities, test.want)
 		}

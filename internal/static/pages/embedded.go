@@ -1,20 +1,13 @@
 package pages
 
 import (
-	"bytes"
 	"compress/gzip"
 	"errors"
-	"go/scanner"
-	"go/token"
 	"io"
 	"io/fs"
-	"iter"
-	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/zerotelemetry/zerotelemetry/internal/base/files"
@@ -23,54 +16,26 @@ import (
 // MaxFileSize is the most text that is read of one embedded file.
 const MaxFileSize = 32 << 20
 
-const embedDirective = "//go:embed"
-
-var embedPattern = regexp.MustCompile(`"(\\.|[^"\\])*"|` + "`[^`]*`" + `|\S+`)
-
-// embeddedFiles follows the directives itself. Asked for them, go list fails on
-// a package whose user interface has not been built yet.
-func (r *Result) embeddedFiles(dir string, sources []source) []string {
-	found := map[string]bool{}
-	for _, src := range sources {
-		for line, patterns := range directives(src) {
-			for _, pattern := range embedPattern.FindAllString(patterns, -1) {
-				if unquoted, err := strconv.Unquote(pattern); err == nil {
-					pattern = unquoted
-				}
-				names := matching(os.DirFS(dir), pattern)
-				if len(names) == 0 {
-					r.Unread = append(r.Unread, Unread{src.path, line, "go:embed " + pattern + " matches no file; build or generate it first"})
-				}
-				for _, name := range names {
-					found[filepath.Join(dir, name)] = true
-				}
-			}
+// embeddedFiles follows the patterns itself. Asked for the files, go list fails
+// on a package whose user interface has not been built yet.
+func (r *Result) embeddedFiles(pkg Package) []string {
+	var paths []string
+	for _, pattern := range pkg.EmbedPatterns {
+		pattern, all := strings.CutPrefix(pattern, "all:")
+		names := matching(os.DirFS(pkg.Dir), pattern, all)
+		if len(names) == 0 {
+			r.Unread = append(r.Unread, Unread{filepath.Join(pkg.Dir, pattern), "it is embedded, but missing; build or generate it first"})
+		}
+		for _, name := range names {
+			paths = append(paths, filepath.Join(pkg.Dir, name))
 		}
 	}
-	return slices.Sorted(maps.Keys(found))
-}
-
-// directives yields the line and the arguments of each go:embed directive.
-func directives(src source) iter.Seq2[int, string] {
-	return func(yield func(int, string) bool) {
-		if !bytes.Contains(src.content, []byte(embedDirective)) {
-			return
-		}
-		file := token.NewFileSet().AddFile(src.path, -1, len(src.content))
-		var s scanner.Scanner
-		s.Init(file, src.content, nil, scanner.ScanComments)
-		for pos, tok, text := s.Scan(); tok != token.EOF; pos, tok, text = s.Scan() {
-			rest, ok := strings.CutPrefix(text, embedDirective)
-			if ok && tok == token.COMMENT && strings.IndexAny(rest, " \t") == 0 && !yield(file.PositionFor(pos, false).Line, rest) {
-				return
-			}
-		}
-	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
 }
 
 // matching returns the files that a pattern embeds, by the rules of package embed.
-func matching(dir fs.FS, pattern string) []string {
-	pattern, all := strings.CutPrefix(pattern, "all:")
+func matching(dir fs.FS, pattern string, all bool) []string {
 	roots, _ := fs.Glob(dir, pattern)
 	var names []string
 	for _, root := range roots {
@@ -83,7 +48,7 @@ func matching(dir fs.FS, pattern string) []string {
 				names = append(names, name) // reading it will say what is wrong
 				return nil
 			}
-			hidden := name != root && !all && isHidden(entry.Name())
+			hidden := name != root && !all && strings.ContainsAny(entry.Name()[:1], "._")
 			if entry.IsDir() {
 				if _, err := fs.Stat(dir, name+"/go.mod"); err == nil || hidden {
 					return fs.SkipDir
@@ -132,16 +97,16 @@ func (r *Result) scanFile(path string, embedded []string) {
 	language := languageOf(name)
 	switch ending := filepath.Ext(name); {
 	case ending == ".zip" || ending == ".tar" || ending == ".tgz":
-		r.Unread = append(r.Unread, Unread{File: path, Cause: "it is an archive"})
+		r.Unread = append(r.Unread, Unread{path, "it is an archive"})
 	case (ending == ".br" || ending == ".zst") && languageOf(strings.TrimSuffix(name, ending)) != nil && !hasPlainCopy:
-		r.Unread = append(r.Unread, Unread{File: path, Cause: "it is compressed, and not with gzip"})
+		r.Unread = append(r.Unread, Unread{path, "it is compressed, and not with gzip"})
 	case language != nil && !(zipped && hasPlainCopy):
 		text, err := readText(path, zipped)
 		if errors.Is(err, files.ErrTooLarge) {
 			err = errors.New("it is over the limit of 32 MB")
 		}
 		if err != nil {
-			r.Unread = append(r.Unread, Unread{File: path, Cause: err.Error()})
+			r.Unread = append(r.Unread, Unread{path, err.Error()})
 			return
 		}
 		lines := lineCounter{text: text, line: 1}

@@ -16,7 +16,6 @@ package pages
 import (
 	"cmp"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -46,8 +45,7 @@ type Load struct {
 
 // An Unread is embedded content that may hold pages, and was not read.
 type Unread struct {
-	File  string
-	Line  int // of a directive that matches no file
+	File  string // or a pattern that matches none
 	Cause string
 }
 
@@ -57,17 +55,18 @@ type Result struct {
 	Unread []Unread
 }
 
-// Scan reads the package in dir, without its tests and the Go files in ignored.
-func Scan(dir string, ignored []string) (Result, error) {
-	entries, err := os.ReadDir(dir)
-	if err != nil {
-		return Result{}, err
-	}
+// A Package is what the go command lists of one.
+type Package struct {
+	Dir           string
+	GoFiles       []string // as absolute paths; tests are passed over
+	EmbedPatterns []string
+}
+
+// Scan reads a package's strings and embedded files.
+func Scan(pkg Package) (Result, error) {
 	var sources []source
-	for _, entry := range entries {
-		name := entry.Name()
-		path := filepath.Join(dir, name)
-		if entry.IsDir() || !strings.HasSuffix(name, ".go") || strings.HasSuffix(name, "_test.go") || isHidden(name) || slices.Contains(ignored, path) {
+	for _, path := range pkg.GoFiles {
+		if strings.HasSuffix(path, "_test.go") {
 			continue
 		}
 		content, err := os.ReadFile(path)
@@ -78,7 +77,7 @@ func Scan(dir string, ignored []string) (Result, error) {
 	}
 	var r Result
 	r.scanConstants(sources)
-	embedded := r.embeddedFiles(dir, sources)
+	embedded := r.embeddedFiles(pkg)
 	for _, path := range embedded {
 		r.scanFile(path, embedded)
 	}
@@ -94,9 +93,6 @@ type source struct {
 	path    string
 	content []byte
 }
-
-// isHidden reports whether the go command passes over a file or folder.
-func isHidden(name string) bool { return name[0] == '.' || name[0] == '_' }
 
 // A reference is an address as a text has it.
 type reference struct {

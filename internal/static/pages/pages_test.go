@@ -118,7 +118,6 @@ func TestScan(t *testing.T) {
 	const image = `<img src="https://unseen.test/x">`
 	dir := t.TempDir()
 	for name, content := range map[string]string{
-		"embed.go": "package ui\n\n//go:embed web \"one page.html\" all:more\n//go:embed dist/*\nvar files int\n\nconst s = `\n//go:embed loose.html\n`\n",
 		"page.go": "package ui\n\nimport \"fmt\"\n\nconst cdn = \"https://const.test\"\n\nconst head = `<html>\n<script\n  src=\"https://raw.test/x.js\"></script>`\n\n" +
 			"func page(v string) {\n\tfmt.Println(head +\n\t\t\"\\n\\n<link rel=stylesheet href='\" + cdn + \"/\" + v + \".css'>\" +\n\t\tfmt.Sprint(`<img src=\"//inner.test/\">`))\n}\n\n" +
 			"func shadow(cdn string) string { return `<img src=\"` + cdn + `/x\">` } // " + image + "\n",
@@ -151,7 +150,11 @@ func TestScan(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	result, err := Scan(dir, []string{filepath.Join(dir, "page_windows.go")})
+	result, err := Scan(Package{
+		Dir:           dir,
+		GoFiles:       []string{filepath.Join(dir, "page.go"), filepath.Join(dir, "page_test.go")},
+		EmbedPatterns: []string{"web", "web/copy.*", "one page.html", "all:more", "dist/*"},
+	})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -161,7 +164,7 @@ func TestScan(t *testing.T) {
 		got = append(got, fmt.Sprintf("%s:%d %s %s", short(load.File), load.Line, load.Kind, load.URL))
 	}
 	for _, unread := range result.Unread {
-		got = append(got, fmt.Sprintf("%s:%d %s", short(unread.File), unread.Line, unread.Cause))
+		got = append(got, fmt.Sprintf("%s: %s", short(unread.File), unread.Cause))
 	}
 	want := []string{
 		"more/_partial.gohtml:1 image //all.test/x",
@@ -173,11 +176,11 @@ func TestScan(t *testing.T) {
 		"web/app.css.gz:2 image //zipped.test/x",
 		"web/base.layout.tmpl:1 frame //template.test/x",
 		"web/copy.html:1 image //copy.test/x",
-		"embed.go:4 go:embed dist/* matches no file; build or generate it first",
-		"web/broken.html.gz:0 gzip: invalid header",
-		"web/huge.html.gz:0 it is over the limit of 32 MB",
-		"web/only.js.br:0 it is compressed, and not with gzip",
-		"web/site.zip:0 it is an archive",
+		"dist/*: it is embedded, but missing; build or generate it first",
+		"web/broken.html.gz: gzip: invalid header",
+		"web/huge.html.gz: it is over the limit of 32 MB",
+		"web/only.js.br: it is compressed, and not with gzip",
+		"web/site.zip: it is an archive",
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got:\n%s\nwant:\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
