@@ -60,5 +60,5 @@ func cleanOrigin(value string) (string, error) {
 }
 
 func (s Subject) comesFrom(pattern string) bool {
-	return s.Host == "" && s.Origin != "" && (pattern == anyOrigin || pattern == oneLine(s.Origin))
+	return s.Host == "" && s.Origin != "" && (pattern == anyOrigin || pattern == display.Folded(s.Origin))
 }

@@ -123,7 +123,7 @@ func (r *reader) entry(item *yaml.Node, keys []entryKey) Entry {
 		r.Fail(item, "host matches only a known destination and from only an unproven one, so this entry matches nothing; write one entry for each")
 	case reason == nil:
 		r.Fail(item, "the entry (%s) has no reason; add \"reason:\" and say why it is there", entry)
-	case !hasWords(entry.Reason):
+	case !display.HasWords(entry.Reason):
 		r.Fail(reason, "the reason for (%s) is empty; write in words why the entry is there, or remove it", entry)
 	}
 	return entry
@@ -140,7 +140,7 @@ func (r *reader) line(value *yaml.Node, name string) string {
 	case value.Style&yaml.TaggedStyle != 0 && !strings.HasPrefix(value.Tag, "!!"):
 		r.Fail(value, "%s starts with !, which YAML takes for a tag; patterns cannot be negated, and other text needs quotes", name)
 	case !yamlfile.IsNull(value):
-		return oneLine(text)
+		return display.Folded(text)
 	}
 	return ""
 }
