@@ -53,5 +53,8 @@ func TestSuiteIsValidAndDocumented(t *testing.T) {
 		if !strings.HasPrefix(a.Doc, "report ") || !strings.Contains(a.Doc, "//zerotelemetry:allow REASON") {
 			t.Errorf("%s has the help text %q", a.Name, a.Doc)
 		}
+		if _, folder, _ := strings.Cut(a.URL, "/zerotelemetry/analyzers/"); folder != a.Name {
+			t.Errorf("%s has the URL %q", a.Name, a.URL)
+		}
 	}
 }

@@ -57,6 +57,7 @@ func cacheSalt() *analysis.Analyzer {
 	return &analysis.Analyzer{
 		Name: fmt.Sprintf("config_%x", sha256.Sum256(fmt.Appendf(nil, "%q", slices.Compact(digests)))),
 		Doc:  "make golangci-lint's cache depend on the zerotelemetry config",
+		URL:  "https://pkg.go.dev/github.com/zerotelemetry/zerotelemetry/plugin",
 		Run:  func(*analysis.Pass) (any, error) { return nil, nil },
 	}
 }

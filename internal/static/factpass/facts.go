@@ -25,6 +25,7 @@ import (
 var Analyzer = &analysis.Analyzer{
 	Name:       "egress",
 	Doc:        "summarise what a package can send, for the analyzers that report it",
+	URL:        "https://pkg.go.dev/github.com/zerotelemetry/zerotelemetry/analyzers",
 	Run:        run,
 	FactTypes:  []analysis.Fact{new(closure)},
 	ResultType: reflect.TypeFor[*Package](),

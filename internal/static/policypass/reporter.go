@@ -22,6 +22,7 @@ func New(name, docFile string) *analysis.Analyzer {
 	a := &analysis.Analyzer{
 		Name:     name,
 		Doc:      helpText(name, docFile),
+		URL:      "https://pkg.go.dev/github.com/zerotelemetry/zerotelemetry/analyzers/" + name,
 		Requires: []*analysis.Analyzer{judge},
 		Run:      report,
 	}
@@ -59,6 +60,7 @@ func report(pass *analysis.Pass) (any, error) {
 var judge = &analysis.Analyzer{
 	Name:       "egresspolicy",
 	Doc:        "apply the zerotelemetry config to what a package does",
+	URL:        "https://pkg.go.dev/github.com/zerotelemetry/zerotelemetry/allowlist",
 	Requires:   []*analysis.Analyzer{factpass.Analyzer},
 	ResultType: reflect.TypeFor[*verdict](),
 	Run: func(pass *analysis.Pass) (any, error) {
