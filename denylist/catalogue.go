@@ -35,6 +35,7 @@ type catalogue map[string]*rule
 
 type rule struct {
 	entry     Entry
+	owns      []string // the vendor's own hosts and domains
 	exception bool
 	row       row
 }
@@ -52,11 +53,11 @@ func readCatalogue(files fs.FS) (catalogue, error) {
 	c := catalogue{}
 	for _, category := range Categories() {
 		err := eachRow(files, "data/"+string(category)+".tsv", func(r row) error {
-			entry, err := parseEntry(r.fields, category)
+			rule, err := parseRule(r, category)
 			if err != nil {
 				return err
 			}
-			return c.add(&rule{entry: entry, row: r})
+			return c.add(rule)
 		})
 		if err != nil {
 			return nil, err
@@ -87,26 +88,36 @@ func eachRow(files fs.FS, name string, visit func(row) error) error {
 	return nil
 }
 
-func parseEntry(fields []string, category Category) (Entry, error) {
-	if len(fields) < 2 || len(fields) > 4 || fields[1] == "" {
-		return Entry{}, errors.New("want a path, a vendor, then optional hosts and opt-outs, separated by tabs")
+func parseRule(r row, category Category) (*rule, error) {
+	if len(r.fields) < 2 || len(r.fields) > 6 || r.fields[1] == "" {
+		return nil, errors.New("want a path, a vendor, then optional hosts, opt-outs, what they need and a note, separated by tabs")
 	}
-	fields = slices.Concat(fields, []string{"", ""})
-	entry := Entry{
-		Path:     fields[0],
-		Vendor:   fields[1],
-		Category: category,
-		OptOut:   strings.ReplaceAll(fields[3], ",", ", "),
+	fields := slices.Concat(r.fields, make([]string, 4))
+	parsed := &rule{row: r, entry: Entry{
+		Path:        fields[0],
+		Vendor:      fields[1],
+		Category:    category,
+		OptOut:      strings.ReplaceAll(fields[3], ",", ", "),
+		OptOutNeeds: fields[4],
+		Note:        fields[5],
+	}}
+	if fields[3] == "" && fields[4] != "" {
+		return nil, errors.New("the fifth column says what the opt-outs need, but there are none")
 	}
-	if fields[2] != "" {
-		entry.Hosts = strings.Split(fields[2], ",")
-	}
-	for _, host := range entry.Hosts {
+	for _, written := range strings.FieldsFunc(fields[2], func(r rune) bool { return r == ',' }) {
+		host, isBorrowed := strings.CutPrefix(written, "~")
+		host, isDomain := strings.CutPrefix(host, "*.")
 		if !strings.Contains(host, ".") || strings.Trim(host, "abcdefghijklmnopqrstuvwxyz0123456789.-") != "" {
-			return Entry{}, fmt.Errorf("bad host %q: write a lower-case name with no scheme or port", host)
+			return nil, fmt.Errorf("bad host %q: write a lower-case name with no scheme or port", written)
+		}
+		if !isDomain {
+			parsed.entry.Hosts = append(parsed.entry.Hosts, host)
+		}
+		if !isBorrowed {
+			parsed.owns = append(parsed.owns, host)
 		}
 	}
-	return entry, nil
+	return parsed, nil
 }
 
 func (c catalogue) addException(r row) error {

@@ -14,6 +14,7 @@ func TestBadData(t *testing.T) {
 		{crash, good + "b.example/sdk/\tB", "data/crash.tsv:3: malformed import path"},
 		{crash, good + "b.example/sdk\tB\thttps://b.test", "data/crash.tsv:3: bad host"},
 		{crash, good + "b.example/sdk/v2\tB", "data/crash.tsv:3: write b.example/sdk/v2 as b.example/sdk"},
+		{crash, good + "b.example/sdk\tB\t\t\tb.FromEnv", "data/crash.tsv:3: the fifth column"},
 		{"data/logs.tsv", "a.example/SDK\tA", "data/logs.tsv:1: a.example/SDK repeats data/crash.tsv:2"},
 		{exceptionsFile, "a.example/sdk/types", "data/exceptions.tsv:1: want a path and why"},
 		{exceptionsFile, "a.example/sdks\ttypes", "data/exceptions.tsv:1: a.example/sdks is not beneath"},
@@ -27,6 +28,16 @@ func TestBadData(t *testing.T) {
 		files[test.file].Data = []byte(test.content)
 		if _, err := readCatalogue(files); err == nil || !strings.HasPrefix(err.Error(), test.want) {
 			t.Errorf("%q: got %v, want %s", test.content, err, test.want)
+		}
+	}
+}
+
+func TestEachHostHasOneOwner(t *testing.T) {
+	for _, rule := range builtin() {
+		for _, host := range rule.owns {
+			if owner := owners()[host]; owner.entry.Vendor != rule.entry.Vendor {
+				t.Errorf("%s: %s is also owned by %s (%s): mark one with ~", rule.row, host, owner.entry.Vendor, owner.row)
+			}
 		}
 	}
 }

@@ -8,8 +8,10 @@
 package denylist
 
 import (
+	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/zerotelemetry/zerotelemetry/internal/base/importpath"
 )
@@ -21,12 +23,45 @@ type Entry struct {
 	Category Category
 	Hosts    []string // default destinations, where known
 	OptOut   string   // environment settings that turn it off, separated by ", "; "" if none is known
+
+	// OptOutNeeds is the function, such as "config.FromEnv", that the program
+	// must use for OptOut to be read. It is "" if the SDK reads OptOut itself.
+	OptOutNeeds string
+	// Note is a clause that qualifies Hosts and OptOut, such as what an
+	// opt-out leaves on.
+	Note string
 }
 
 // Lookup returns the most specific entry that covers importPath.
 func Lookup(importPath string) (Entry, bool) {
 	return builtin().lookup(importPath)
 }
+
+// LookupHost returns an SDK of the vendor that owns host, or the nearest
+// domain above it. A host that SDKs only borrow, such as api.github.com,
+// belongs to none.
+func LookupHost(host string) (Entry, bool) {
+	for name := strings.ToLower(strings.TrimSuffix(host, ".")); name != ""; _, name, _ = strings.Cut(name, ".") {
+		if rule, ok := owners()[name]; ok {
+			return rule.entry.clone(), true
+		}
+	}
+	return Entry{}, false
+}
+
+// owners maps a host to the rule with the shortest path among those that own it.
+var owners = sync.OnceValue(func() map[string]*rule {
+	owners := map[string]*rule{}
+	for _, r := range builtin() {
+		for _, host := range r.owns {
+			old := owners[host]
+			if old == nil || cmp.Or(len(r.entry.Path)-len(old.entry.Path), strings.Compare(r.entry.Path, old.entry.Path)) < 0 {
+				owners[host] = r
+			}
+		}
+	}
+	return owners
+})
 
 // Entries returns the whole catalogue, sorted by path without regard to case.
 func Entries() []Entry {

@@ -85,9 +85,11 @@ func TestLookup(t *testing.T) {
 func TestEntries(t *testing.T) {
 	vendors := map[string]bool{}
 	perCategory := map[denylist.Category]int{}
-	previous := ""
+	previous, withHosts, withOptOut := "", 0, 0
 	for _, entry := range denylist.Entries() {
 		vendors[entry.Vendor] = true
+		withHosts += min(len(entry.Hosts), 1)
+		withOptOut += min(len(entry.OptOut), 1)
 		perCategory[entry.Category]++
 		if got, _ := denylist.Lookup(entry.Path + "/beneath"); !reflect.DeepEqual(got, entry) {
 			t.Errorf("beneath %+v, Lookup finds %+v", entry, got)
@@ -105,7 +107,49 @@ func TestEntries(t *testing.T) {
 			t.Errorf("%s has no entries or no description", category)
 		}
 	}
-	t.Logf("%d paths, %d vendors, %v", len(denylist.Entries()), len(vendors), perCategory)
+	t.Logf("%d paths, %d vendors, %d with hosts, %d with an opt-out, %v", len(denylist.Entries()), len(vendors), withHosts, withOptOut, perCategory)
+}
+
+func TestLookupHost(t *testing.T) {
+	for host, want := range map[string]string{
+		"App.PostHog.com.":           "PostHog",
+		"o1.ingest.us.sentry.io":     "Sentry",
+		"collector.eu01.nr-data.net": "New Relic",
+		"streaming.split.io":         "Split",
+		"stream.launchdarkly.com":    "LaunchDarkly",
+		"api.segment.io":             "Segment",
+		"api.github.com":             "",
+		"notsentry.io":               "",
+		"io":                         "",
+		"":                           "",
+	} {
+		if got, ok := denylist.LookupHost(host); got.Vendor != want || ok != (want != "") {
+			t.Errorf("LookupHost(%q) = %q, %v; want %q", host, got.Vendor, ok, want)
+		}
+	}
+}
+
+func TestHostsHoldNoMarks(t *testing.T) {
+	for path, want := range map[string][]string{
+		"github.com/rhysd/go-github-selfupdate": {"api.github.com"},
+		"github.com/getsentry/sentry-go":        nil,
+	} {
+		if got, _ := denylist.Lookup(path); !slices.Equal(got.Hosts, want) {
+			t.Errorf("%s has the hosts %q, want %q", path, got.Hosts, want)
+		}
+	}
+}
+
+func TestOptOutsThatNeedTheProgram(t *testing.T) {
+	for path, want := range map[string]string{
+		"github.com/newrelic/go-agent/v3/newrelic": "newrelic.ConfigFromEnvironment",
+		"github.com/uber/jaeger-client-go/config":  "config.FromEnv",
+		"github.com/hashicorp/go-checkpoint":       "",
+	} {
+		if got, _ := denylist.Lookup(path); got.OptOut == "" || got.OptOutNeeds != want {
+			t.Errorf("the opt-out %q of %s needs %q, want %q", got.OptOut, path, got.OptOutNeeds, want)
+		}
+	}
 }
 
 func TestCallersCannotChangeTheCatalogue(t *testing.T) {
