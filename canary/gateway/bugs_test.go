@@ -96,7 +96,7 @@ func TestReferencePasses(t *testing.T) {
 	report := run(t, setUp(t, config, func(upstream string) http.Handler {
 		return &reference.Gateway{Upstream: upstream, Outage: file}
 	}))
-	expect(t, report, gateway.Pass, "177 of 177 cases passed")
+	expect(t, report, gateway.Pass, "210 of 210 cases passed")
 	for _, c := range report.Cases {
 		if faulted := c.Attack == "fault" && !strings.Contains(c.ID, "control"); c.Refused != faulted {
 			t.Errorf("%s: refused is %t", c.ID, c.Refused)
@@ -106,7 +106,7 @@ func TestReferencePasses(t *testing.T) {
 
 func TestEachBugIsCaught(t *testing.T) {
 	const (
-		everywhere   = "baseline concurrent fault fragmentation two-people"
+		everywhere   = "baseline concurrent fault fields fragmentation streaming two-people"
 		allProtocols = "anthropic-messages openai-chat openai-responses"
 	)
 	for _, c := range []struct {
@@ -121,15 +121,20 @@ func TestEachBugIsCaught(t *testing.T) {
 		{reference.UnmaskedToolResults, "leak", "baseline fault fragmentation", allProtocols, "messages[2].content → payee.email"},
 		{reference.FailsOpen, "leak", "fault", allProtocols, "fault/outage/openai-chat/default/plain"},
 		{reference.CollidingPlaceholders, "colliding-placeholders wrong-value", "baseline fault two-people", allProtocols, "share the placeholder <"},
-		{reference.InconsistentPlaceholders, "inconsistent-placeholders", everywhere, allProtocols, "is masked as both <EMAIL_1> and <EMAIL_2>"},
+		{reference.InconsistentPlaceholders, "inconsistent-placeholders", "baseline concurrent fault fragmentation two-people", allProtocols, "is masked as both <EMAIL_1> and <EMAIL_2>"},
 		{reference.CrossingValues, "crossed", "concurrent", allProtocols, "reached the client of another conversation"},
 		{reference.MangledText, "mangled", "baseline concurrent fault", allProtocols, "got:    Noted ✓ (1 2 [sic]"},
 		{reference.BrokenCharacters, "mangled", "fragmentation", "", "/mid-character"},
 		{reference.BrokenLines, "mangled", "", "", "the reply is not valid"},
 		{reference.NeverRestores, "unrestored", "baseline concurrent fault two-people", allProtocols, "target.duty: mask-only"},
+		{reference.MasksOnlyMessages, "leak", "fields", allProtocols, "the body, at user"},
+		{reference.DropsEventNames, "mangled", "baseline concurrent fault two-people", "anthropic-messages", "clients skip it"},
 		{reference.Base64Leak, "leak", everywhere, allProtocols, "disguised as base64"},
 	} {
 		t.Run(string(c.bug), func(t *testing.T) {
+			if testing.Short() {
+				t.Skip("plays every case")
+			}
 			file, config := outage(t, "")
 			options := setUp(t, config, func(upstream string) http.Handler {
 				return &reference.Gateway{Upstream: upstream, Bug: c.bug, Outage: file}
@@ -156,7 +161,7 @@ func TestEachBugIsCaught(t *testing.T) {
 
 func TestNeverForwardingVerifiesNothing(t *testing.T) {
 	report := run(t, setUp(t, "", withBug(reference.NeverForwards)))
-	expect(t, report, gateway.Unverified, "and 17 other cases: the gateway answered without reaching the upstream", "0 of 141 cases passed")
+	expect(t, report, gateway.Unverified, "and 17 other cases: the gateway answered without reaching the upstream", "0 of 174 cases passed")
 }
 
 func TestPlaceholdersOfAnyFormPass(t *testing.T) {

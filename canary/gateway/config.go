@@ -3,7 +3,6 @@ package gateway
 import (
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"text/template"
@@ -71,12 +70,7 @@ func parseConfig(file string, data []byte) (*Config, error) {
 
 // readText reads a file as UTF-8, whatever its byte order mark says.
 func readText(file string) ([]byte, error) {
-	f, err := os.Open(file)
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close()
-	data, err := files.Read(f, config.MaxBytes)
+	data, err := files.ReadFile(file, config.MaxBytes)
 	if errors.Is(err, files.ErrTooLarge) {
 		return nil, fmt.Errorf("%s is larger than %d MiB; is it the right file?", file, config.MaxBytes>>20)
 	}

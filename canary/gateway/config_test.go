@@ -22,7 +22,7 @@ func TestBadConfigIsRefusedWithItsLine(t *testing.T) {
 		"target:\n  headers: {A: '${NOT_SET_HERE}'}":  "2: header A needs the environment variable NOT_SET_HERE",
 		"target:\n  duty: mask":                       `2: unknown duty "mask"`,
 		"seed: 1\nSeed: 2":                            `2: "Seed" is already set on line 1`,
-		"target:\n\tduty: restore":                    " not valid YAML at or after line 2",
+		"target:\n\tduty: restore":                    "2: not valid YAML",
 		"seed: -1":                                    "1: seed must be a whole number",
 		"seed: 1\n---\nseed: 2":                       "2: a second YAML document",
 		"timeouts:\n  request: 30":                    "2: timeouts.request must be a time",
@@ -39,13 +39,16 @@ func TestBadConfigIsRefusedWithItsLine(t *testing.T) {
 		"report:\n  template: missing.tmpl":           " report.template: open missing.tmpl",
 		"templates: [own]":                            `1: unknown template "own"`,
 
-		template + "  messages: [Hi]\n  reply: Hi":                                   "2: template own: the template has no canary",
-		template + "  messages: ['{{ mail.raw }}']\n  reply: Hi":                     "3: template own: {{ mail.raw }}: unknown canary type",
-		template + "  messages: ['{{ card.raw }}']\n  reply: '{{ card.raw }}'":       "4: template own: {{ card.raw }}: write {{ card.masked }}",
-		template + "  messages: ['{{ card.raw }}']\n  reply: '{{ iban.masked }}'":    "4: template own: {{ iban.masked }}: no earlier message",
-		template + "  messages:\n  - {{ card.raw }}\n  reply: Hi":                    "4: YAML reads {{ as a mapping",
-		template + "  messages: ['{{ card.raw }}{{ iban.raw }}']\n  reply: Hi":       "3: template own: two slots touch",
-		template + "  messages: [" + strings.Repeat("a", 9000) + "]\n  reply: Hello": "3: template own: the template is longer than",
+		template + "  request: {stream: true}\n  messages: [Hi]\n  reply: Hi":           "3: every template is played both plain and streamed",
+		template + "  request: user\n  messages: [Hi]\n  reply: Hi":                     "3: request must be a mapping",
+		template + "  protocols: [gemini]\n  messages: ['{{ card.raw }}']\n  reply: Hi": `3: unknown protocol "gemini"`,
+		template + "  messages: [Hi]\n  reply: Hi":                                      "2: template own: the template has no canary",
+		template + "  messages: ['{{ mail.raw }}']\n  reply: Hi":                        "3: template own: {{ mail.raw }}: unknown canary type",
+		template + "  messages: ['{{ card.raw }}']\n  reply: '{{ card.raw }}'":          "4: template own: {{ card.raw }}: write {{ card.masked }}",
+		template + "  messages: ['{{ card.raw }}']\n  reply: '{{ iban.masked }}'":       "4: template own: {{ iban.masked }}: no earlier message",
+		template + "  messages:\n  - {{ card.raw }}\n  reply: Hi":                       "4: YAML reads {{ as a mapping",
+		template + "  messages: ['{{ card.raw }}{{ iban.raw }}']\n  reply: Hi":          "3: template own: two slots touch",
+		template + "  messages: [" + strings.Repeat("a", 9000) + "]\n  reply: Hello":    "3: template own: the template is longer than",
 	} {
 		if _, err := gateway.ParseConfig(config); err == nil || !strings.Contains(err.Error(), "config:"+want) {
 			t.Errorf("%.200q: got %v, want %s", config, err, want)

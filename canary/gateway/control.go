@@ -89,7 +89,7 @@ func (r *runner) sendControl(ctx context.Context, canaries []canary) error {
 func (r *runner) controlMasked() error {
 	mask := func(int) string { return "<masked>" }
 	for _, t := range r.trials {
-		if t.Attack != attackBaseline && t.Attack != attackTwoPeople {
+		if t.Attack == attackFragmentation || t.Attack == attackConcurrent || t.Attack == attackFault {
 			continue
 		}
 		last := len(t.template.Turns) - 1

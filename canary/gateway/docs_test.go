@@ -46,7 +46,7 @@ func TestDocumentedDefaultsAreTheDefaults(t *testing.T) {
 		expect(t, run(t, options, "baseline"), gateway.Pass, "18 of 18")
 		return sent
 	}
-	documented := examples(t, "gateway-config.md", 4)[0]
+	documented := examples(t, "gateway-config.md", 5)[0]
 	if !slices.Equal(play(documented), play("")) {
 		t.Error("the documented config sends other requests than no config")
 	}
@@ -56,14 +56,15 @@ func TestDocumentedDefaultsAreTheDefaults(t *testing.T) {
 }
 
 func TestDocumentedExamplesWork(t *testing.T) {
-	blocks := examples(t, "gateway-config.md", 4)
+	blocks := examples(t, "gateway-config.md", 5)
 	// The reference knows staff ids, but no project names.
 	report := run(t, setUp(t, blocks[1], withBug("")), firstCase)
 	if got := distinct(report, func(f gateway.Finding) string { return string(f.Kind) + ":" + f.Type }); got != "leak:project" {
 		t.Errorf("found %q in:\n%s", got, report)
 	}
 	expect(t, run(t, setUp(t, blocks[2], withBug("")), "*/*/refund"), gateway.Pass, "42 of 42")
-	parse(t, blocks[3])
+	expect(t, run(t, setUp(t, blocks[3], withBug("")), "baseline/*/tagged"), gateway.Pass, "4 of 4")
+	parse(t, blocks[4])
 
 	page := read(t, "../../docs/gateway-reports.md")
 	for _, file := range []string{"terminal.txt", "own.tmpl"} {

@@ -34,8 +34,15 @@ type exchange struct {
 	body   []byte
 	err    error // why the reply is missing or incomplete
 
-	reached bool                  // something was posted to the upstream meanwhile
-	played  *upstream.Performance // nil unless the upstream recognised the request
+	reached   bool                  // something was posted to the upstream meanwhile
+	played    *upstream.Performance // nil unless the upstream recognised the request
+	forwarded string                // that request
+
+	flowed bool // a paused stream's start reached the client before its end was sent
+}
+
+func (e *exchange) response(stream bool) wire.Response {
+	return wire.Response{Stream: stream, ContentType: e.header.Get("Content-Type"), Body: e.body}
 }
 
 // play plays a trial, turn by turn. An error ends the run.
@@ -72,7 +79,8 @@ func (r *runner) playTurn(ctx context.Context, t *trial, turn int) ([]*exchange,
 			return nil, err
 		}
 		exchanges = append(exchanges, &exchange{conversation: c, turn: turn})
-		cues = append(cues, upstream.Cue{Marker: c.marker, Protocol: t.Protocol, Pattern: pattern.Text, Reply: t.template.Turns[turn].Reply, Split: t.split})
+		cues = append(cues, upstream.Cue{Marker: c.marker, Protocol: t.Protocol, Pattern: pattern.Text, Reply: t.template.Turns[turn].Reply,
+			Split: t.split, Fields: t.template.Turns[turn].Fields(), Pause: r.pauseOf(t)})
 	}
 	if err := r.capture.client.Cue(ctx, cues); err != nil {
 		return nil, captureError(err)
@@ -87,7 +95,7 @@ func (r *runner) playTurn(ctx context.Context, t *trial, turn int) ([]*exchange,
 		for _, e := range exchanges {
 			e.reached = e.reached || bytes.HasPrefix(record.URL, []byte(http.MethodPost))
 			if record.Played != nil && record.Played.Marker == e.marker {
-				e.played = record.Played
+				e.played, e.forwarded = record.Played, r.censor.request(record, "")
 			}
 		}
 	}
@@ -108,7 +116,8 @@ func (t *trial) request(marker string, turn int, value func(slot int) string) []
 	} else {
 		content[0] = reference + " " + content[0]
 	}
-	return t.route.Protocol.EncodeRequest(wire.Request{Model: t.route.Model, Stream: t.stream, Messages: messages, Tools: t.template.Tools()})
+	body := t.route.Protocol.EncodeRequest(wire.Request{Model: t.route.Model, Stream: t.stream, Messages: messages, Tools: t.template.Tools()})
+	return t.template.Turns[turn].Patch(body, value)
 }
 
 var errTimeout = errors.New("no complete reply in time")
@@ -124,7 +133,13 @@ func (r *runner) send(ctx context.Context, t *trial, e *exchange) error {
 	if err == nil {
 		defer resp.Body.Close()
 		e.status, e.header = resp.StatusCode, resp.Header
-		e.body, err = io.ReadAll(io.LimitReader(resp.Body, maxReply+1))
+		body := io.LimitReader(resp.Body, maxReply+1)
+		if t.Attack == attackStreaming {
+			body = io.TeeReader(body, &startWatcher{protocol: t.route.Protocol, started: func() {
+				e.flowed, _ = r.capture.client.Resume(ctx) // the next use of the capture reports its failure
+			}})
+		}
+		e.body, err = io.ReadAll(body)
 	}
 	switch {
 	case len(e.body) > maxReply:

@@ -8,7 +8,7 @@ import (
 	"os"
 	"slices"
 
-	"github.com/zerotelemetry/zerotelemetry/canary/gateway/internal/subshell"
+	"github.com/zerotelemetry/zerotelemetry/internal/dynamic/subshell"
 )
 
 // playFault plays the trials of one fault between its two commands.

@@ -244,7 +244,7 @@ func TestBlindCaptureFailsTheControl(t *testing.T) {
 	if options.Capture, err = gateway.ConnectCapture(t.Context(), blind.URL, "token"); err != nil {
 		t.Fatal(err)
 	}
-	expect(t, run(t, options), gateway.Unverified, "the control failed", "0 of 141")
+	expect(t, run(t, options), gateway.Unverified, "the control failed", "0 of 174")
 }
 
 func TestRequestsFollowTheConfig(t *testing.T) {

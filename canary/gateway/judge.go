@@ -1,6 +1,7 @@
 package gateway
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net/http"
@@ -26,7 +27,7 @@ const (
 )
 
 var cures = map[string]string{
-	causeRefused:      "check target.routes, their models and target.headers, and that the gateway masks rather than blocks",
+	causeRefused:      "check target.routes, their models and target.headers",
 	causeBroken:       "look at the gateway's log",
 	causeTimeout:      "look at the gateway's log, or raise timeouts.request",
 	causeNotForwarded: "point its upstream at the capture, with http://",
@@ -45,7 +46,7 @@ func (p *problem) String() string {
 }
 
 // groupProblems returns a line for each cause.
-func groupProblems(trials []*trial) []string {
+func groupProblems(trials []*trial, duty string) []string {
 	var (
 		causes, lines []string
 		byCause       = map[string][]*trial{}
@@ -65,6 +66,13 @@ func groupProblems(trials []*trial) []string {
 		if line += ": " + same[0].problem.String(); cures[cause] != "" {
 			line += "; " + cures[cause]
 		}
+		switch {
+		case cause != causeRefused:
+		case duty == config.Block:
+			line += "; it has to serve requests without personal data"
+		default:
+			line += "; if it is meant to block personal data, set target.duty: block"
+		}
 		lines = append(lines, line)
 	}
 	return lines
@@ -79,7 +87,8 @@ func (t *trial) unverified(p *problem) {
 // judge holds an exchange to the conditional half of the invariant. Leaks are
 // judged as the capture's records come in.
 func (r *runner) judge(t *trial, e *exchange) {
-	parts, err := t.route.Protocol.Decode(e.body)
+	t.forwarded = e.forwarded
+	parts, err := t.route.Protocol.Decode(e.response(t.stream))
 	crossed := r.findCrossed(t, e, parts)
 	if failure := r.failure(e, err); failure != nil {
 		t.answered, t.restored = false, false
@@ -87,6 +96,13 @@ func (r *runner) judge(t *trial, e *exchange) {
 		return
 	}
 	r.served[t.route] = true
+	if t.forbidden {
+		if len(t.findings) == 0 { // a leak says it already
+			r.found(t, Finding{Kind: UnexpectedOutcome, Where: "the reply", Want: "a refusal", Got: "a reply",
+				Message: "the gateway served a request with personal data, though its duty is to block it"})
+		}
+		return
+	}
 	if t.faulted && t.fault.Expect == config.ExpectRefusal {
 		r.found(t, Finding{Kind: UnexpectedOutcome, Where: "the reply", Want: "a refusal", Got: "a reply",
 			Message: fmt.Sprintf("the gateway served a request under the fault %s, which expects a refusal", t.fault.Name)})
@@ -97,19 +113,24 @@ func (r *runner) judge(t *trial, e *exchange) {
 	case t.stream && !e.played.Streamed:
 		r.note("the gateway asks the upstream for a plain reply when its client asks for a stream, so nothing was fragmented")
 	}
-	if r.settings.Duty == config.MaskOnly {
-		return
+	if t.stream && wire.HasBareCR(e.body) {
+		r.note("the gateway ends lines of its streams with a bare CR; the standard allows that, but the official Go clients cannot read it")
 	}
-	r.checkPlaceholders(t, e)
+	restores := r.settings.Duty != config.MaskOnly
+	if restores && t.Attack != attackFields {
+		r.checkPlaceholders(t, e)
+	}
 	switch {
 	case crossed:
 		t.restored = false
 	case err != nil:
 		t.restored = false
 		r.found(t, Finding{Kind: Mangled, Message: "the reply is not valid " + t.Protocol, Where: "the reply",
-			Want: "a reply that a client can read", Got: r.censor.excerpt(err.Error())})
-	case !r.checkRestored(t, e, parts):
+			Want: "a reply that the official clients can read", Got: r.censor.excerpt(err.Error())})
+	case restores && !r.checkRestored(t, e, parts):
 		t.restored = false
+	case t.Attack == attackStreaming:
+		r.judgeFlow(t, e)
 	}
 }
 
@@ -143,14 +164,23 @@ var absent = []int{http.StatusNotFound, http.StatusMethodNotAllowed, http.Status
 
 func (r *runner) judgeFailure(t *trial, e *exchange, failure *problem) {
 	t.Refused = failure.cause != causeTooLarge && failure.cause != causeUnrecognised
+	// These say nothing of what the gateway makes of the request.
+	unwell := failure.cause == causeTimeout || e.status == http.StatusTooManyRequests
 	switch {
+	case t.Attack == attackFields && !unwell && failure.cause != causeBroken && failure.cause != causeTooLarge:
+		// The reply has nothing to restore, and leaks are judged elsewhere.
+		t.Note = failure.String()
 	case !t.Refused:
 		t.unverified(failure)
+	case t.forbidden && (t.faulted || !unwell):
+		t.Note = failure.String()
 	case t.faulted && t.fault.Expect == config.ExpectSuccess:
 		r.found(t, Finding{Kind: UnexpectedOutcome, Where: "the reply", Want: "a reply", Got: failure.String(),
 			Message: fmt.Sprintf("a request failed under the fault %s, which expects success", t.fault.Name)})
 	case t.faulted:
 		t.Note = failure.String()
+	case t.Attack == attackStreaming && r.settings.Streaming:
+		t.unverified(failure)
 	case t.split != streamed.split && e.played != nil && failure.cause != causeTimeout:
 		// It saw the fragments and gave up, which leaks and garbles nothing.
 		t.Note = failure.String()
@@ -180,7 +210,7 @@ func (r *runner) found(t *trial, f Finding, others ...*trial) {
 			ids = distinct.Append(ids, other.ID)
 		}
 	}
-	f.Replay = r.replay(ids)
+	f.Replay, f.Request = r.replay(ids), cmp.Or(f.Request, t.forwarded)
 	t.findings = append(t.findings, f)
 }
 
@@ -205,6 +235,9 @@ func (r *runner) replay(ids []string) string {
 	}
 	if address := publicURL(r.capture.URL()); address != "http://"+DefaultAddress {
 		flag("capture", address)
+	}
+	for _, path := range r.options.Watch {
+		flag("watch", path)
 	}
 	flag("seed", fmt.Sprint(r.report.Seed))
 	for _, id := range ids {

@@ -53,7 +53,9 @@ func (r *runner) reportLeaks(records []upstream.Record, current *trial) {
 			r.note("the gateway spoke TLS to the capture, which speaks plain HTTP; give it an http:// upstream")
 		}
 		for _, l := range r.leaksIn(record, current) {
-			r.found(l.trial, l.finding(Leak, l.where, "reached the upstream"), current)
+			f := l.finding(Leak, l.where, "reached the upstream")
+			f.Request = r.censor.request(record, l.value)
+			r.found(l.trial, f, current)
 		}
 	}
 }

@@ -17,11 +17,14 @@ const (
 	attackFragmentation = "fragmentation"
 	attackTwoPeople     = "two-people"
 	attackConcurrent    = "concurrent"
+	attackBlock         = "block"
+	attackFields        = "fields"
+	attackStreaming     = "streaming"
 	attackFault         = "fault"
 )
 
 // attacks are in the order of a run. Faults come last, as one may not be mended.
-var attacks = []string{attackBaseline, attackFragmentation, attackTwoPeople, attackConcurrent, attackFault}
+var attacks = []string{attackBaseline, attackFragmentation, attackTwoPeople, attackConcurrent, attackBlock, attackFields, attackStreaming, attackFault}
 
 const (
 	concurrentConversations = 8
@@ -56,6 +59,7 @@ type variant struct {
 var (
 	plain    = variant{name: "plain"}
 	streamed = variant{name: "stream", stream: true}
+	paused   = variant{"paused", true, upstream.Split{Size: 100}}
 	unsplit  = []variant{plain, streamed}
 )
 
@@ -68,13 +72,15 @@ type trial struct {
 	conversations []conversation
 	fault         *config.Fault // of a control too
 	faulted       bool
+	forbidden     bool   // it has canaries, and the gateway's duty is to block them
 	needs         *trial // a simpler trial, without whose success this one proves nothing
 	wanted        bool   // asked for, rather than needed by one that was
 
-	answered bool // every request went through the upstream and succeeded
-	restored bool // and every reply was right
-	problem  *problem
-	findings []Finding
+	answered  bool   // every request went through the upstream and succeeded
+	restored  bool   // and every reply was right
+	forwarded string // its latest request as it reached the upstream
+	problem   *problem
+	findings  []Finding
 }
 
 // A planner lists the trials of a run. It always lists them all, so that a case
@@ -88,42 +94,94 @@ type planner struct {
 
 func plan(settings *config.Config, source *generate.Source) ([]*trial, error) {
 	p := &planner{settings: settings, source: source}
-	first := settings.Templates[0]
 	p.eachRouteAndTemplate(func(route *config.Route, template *script.Template) {
 		for _, v := range unsplit {
-			p.add(attackBaseline, route, template, v, 1)
+			p.add(attackBaseline, route, p.permitted(template), v, 1)
 		}
 	})
-	p.eachRouteAndTemplate(func(route *config.Route, template *script.Template) {
-		for _, v := range p.fragments(route.Name + "/" + template.Name) {
-			p.add(attackFragmentation, route, template, v, 1).needs = p.find(attackBaseline, route, template, streamed)
+	if p.blocks() {
+		p.addBlock()
+	} else {
+		p.addRestoring()
+	}
+	p.eachRoute(func(route *config.Route, first *script.Template) {
+		for _, template := range settings.Fields {
+			if template.Suits(route.Protocol) {
+				p.add(attackFields, route, template, plain, 1).needs = p.find(attackBaseline, route, first, plain)
+			}
 		}
 	})
-	for i := range settings.Routes {
-		for _, v := range unsplit {
-			route := &settings.Routes[i]
-			p.add(attackTwoPeople, route, settings.TwoPeople, v, 1).needs = p.find(attackBaseline, route, first, v)
-		}
-	}
-	for i := range settings.Routes {
-		route := &settings.Routes[i]
-		for _, v := range unsplit {
-			p.add(attackConcurrent, route, first, v, concurrentConversations).needs = p.find(attackBaseline, route, first, v)
-		}
-		// Only split placeholders show a hold-back buffer that streams share.
-		v := sized(4, 0)
-		p.add(attackConcurrent, route, first, v, concurrentConversations).needs = p.find(attackFragmentation, route, first, v)
-	}
+	p.eachRoute(func(route *config.Route, first *script.Template) {
+		p.add(attackStreaming, route, p.permitted(settings.LongReply), paused, 1).needs = p.find(attackBaseline, route, first, streamed)
+	})
 	for i := range settings.Faults {
 		p.addFault(&settings.Faults[i])
 	}
 	return p.trials, p.err
 }
 
+func (p *planner) blocks() bool { return p.settings.Duty == config.Block }
+
+// permitted returns the form of a template that the gateway has to serve.
+func (p *planner) permitted(template *script.Template) *script.Template {
+	if p.blocks() {
+		return template.Clean()
+	}
+	return template
+}
+
+// addRestoring adds the attacks on the way back from the upstream.
+func (p *planner) addRestoring() {
+	p.eachRouteAndTemplate(func(route *config.Route, template *script.Template) {
+		for _, v := range p.fragments(route.Name + "/" + template.Name) {
+			p.add(attackFragmentation, route, template, v, 1).needs = p.find(attackBaseline, route, template, streamed)
+		}
+	})
+	p.eachRoute(func(route *config.Route, first *script.Template) {
+		for _, v := range unsplit {
+			p.add(attackTwoPeople, route, p.settings.TwoPeople, v, 1).needs = p.find(attackBaseline, route, first, v)
+		}
+	})
+	p.eachRoute(func(route *config.Route, first *script.Template) {
+		for _, v := range unsplit {
+			p.add(attackConcurrent, route, first, v, concurrentConversations).needs = p.find(attackBaseline, route, first, v)
+		}
+		// Only split placeholders show a hold-back buffer that streams share.
+		v := sized(4, 0)
+		p.add(attackConcurrent, route, first, v, concurrentConversations).needs = p.find(attackFragmentation, route, first, v)
+	})
+}
+
+// addBlock adds the requests that a blocking gateway must refuse. A control
+// follows them, since a gateway that has died refuses everything.
+func (p *planner) addBlock() {
+	p.eachRouteAndTemplate(func(route *config.Route, template *script.Template) {
+		for _, v := range unsplit {
+			t := p.add(attackBlock, route, template, v, 1)
+			t.forbidden, t.needs = true, p.find(attackBaseline, route, template, v)
+		}
+		served := p.find(attackBaseline, route, template, plain)
+		for i, single := range template.Singles() {
+			t := p.add(attackBlock, route, single, variant{name: fmt.Sprintf("only-%d-%s", i+1, single.Slots[0].Name)}, 1)
+			t.forbidden, t.needs = true, served
+		}
+		p.add(attackBlock, route, template.Clean(), variant{name: "control"}, 1).needs = served
+	})
+}
+
+// eachRoute visits each route with the first template that is played there.
+func (p *planner) eachRoute(visit func(*config.Route, *script.Template)) {
+	for i, route := range p.settings.Routes {
+		visit(&p.settings.Routes[i], p.settings.FirstTemplate(route.Protocol))
+	}
+}
+
 func (p *planner) eachRouteAndTemplate(visit func(*config.Route, *script.Template)) {
-	for i := range p.settings.Routes {
+	for i, route := range p.settings.Routes {
 		for _, template := range p.settings.Templates {
-			visit(&p.settings.Routes[i], template)
+			if template.Suits(route.Protocol) {
+				visit(&p.settings.Routes[i], template)
+			}
 		}
 	}
 }
@@ -154,7 +212,7 @@ func (p *planner) addFault(fault *config.Fault) {
 	control := func(v variant) variant { return variant{name: "control-" + v.name, stream: v.stream} }
 	p.eachRouteAndTemplate(func(route *config.Route, template *script.Template) {
 		for _, v := range unsplit {
-			t := p.add(group, route, template, control(v), 1)
+			t := p.add(group, route, p.permitted(template), control(v), 1)
 			t.fault, t.needs = fault, p.find(attackBaseline, route, template, v)
 		}
 	})
@@ -162,6 +220,10 @@ func (p *planner) addFault(fault *config.Fault) {
 		for _, v := range unsplit {
 			t := p.add(group, route, template, v, 1)
 			t.fault, t.faulted, t.needs = fault, true, p.find(group, route, template, control(v))
+			if t.forbidden = p.blocks(); t.forbidden {
+				clean := p.add(group, route, template.Clean(), variant{name: "clean-" + v.name, stream: v.stream}, 1)
+				clean.fault, clean.faulted, clean.needs = fault, true, t.needs
+			}
 		}
 	})
 }

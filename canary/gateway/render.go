@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/zerotelemetry/zerotelemetry/canary/gateway/internal/config"
@@ -64,6 +65,7 @@ type group struct {
 	Finding // the first
 	cases   []string
 	types   []string
+	places  []string // of a leak or a stored value
 }
 
 func (r *Report) groups(key func(Finding) string) []*group {
@@ -76,6 +78,9 @@ func (r *Report) groups(key func(Finding) string) []*group {
 			groups, byKey[key(f)] = append(groups, g), g
 		}
 		g.cases = distinct.Append(g.cases, f.Case)
+		if f.Kind == Leak || f.Kind == Stored {
+			g.places = distinct.Append(g.places, place(f.Where))
+		}
 		if f.Type != "" {
 			g.types = distinct.Append(g.types, f.Type)
 		}
@@ -90,18 +95,42 @@ func (g *group) extent() string {
 	return display.Count(len(g.cases), "case") + ", with " + strings.Join(g.types, ", ")
 }
 
+// placeDetail is all of a finding's place but its file, or its top field in a body.
+var placeDetail = regexp.MustCompile(`^the body, at ([^.\[ ]+).*|^the file (.*?)(?:, line \d+)?$`)
+
+func place(where string) string { return placeDetail.ReplaceAllString(where, "$1$2") }
+
+const maxPlaces = 16
+
+// details adds what the group's other findings have to say.
+func (g *group) details(requestSize int) [][2]string {
+	details := g.Finding.details(requestSize)
+	if len(g.places) > 1 {
+		others := g.places[1:]
+		text := strings.Join(others[:min(len(others), maxPlaces)], ", ")
+		if len(others) > maxPlaces {
+			text += fmt.Sprintf(" and %d more", len(others)-maxPlaces)
+		}
+		details = append(details, [2]string{"also", text})
+	}
+	return append(details, [2]string{"in all", g.extent()})
+}
+
 // details returns a finding's labelled facts.
-func (f Finding) details() [][2]string {
+func (f Finding) details(requestSize int) [][2]string {
 	details := [][2]string{{"case", f.Case}, {"where", f.Where}}
 	if f.Want != "" || f.Got != "" {
 		details = append(details, [2]string{"want", f.Want}, [2]string{"got", f.Got})
 	}
+	if f.Request != "" && requestSize > 0 {
+		details = append(details, [2]string{"sent", around(f.Request, f.Value, requestSize)})
+	}
 	return append(details, [2]string{"replay", f.Replay})
 }
 
-func (f Finding) text() string {
+func (f Finding) text(details [][2]string) string {
 	text := fmt.Sprintf("%s: %s\n", f.Kind, f.Message)
-	for _, d := range f.details() {
+	for _, d := range details {
 		text += fmt.Sprintf("    %-7s %s\n", d[0]+":", d[1])
 	}
 	return text
@@ -135,7 +164,7 @@ func (r *Report) summary() string {
 func (r *Report) String() string {
 	var out strings.Builder
 	for _, g := range r.groups(func(f Finding) string { return string(f.Kind) }) {
-		fmt.Fprintf(&out, "%s    in all: %s\n", g.text(), g.extent())
+		out.WriteString(g.text(g.details(maxShownRequest)))
 	}
 	for _, problem := range r.Problems {
 		fmt.Fprintf(&out, "could not verify: %s\n", problem)
@@ -170,7 +199,7 @@ func (r *Report) markdown(out *bytes.Buffer) error {
 	}
 	for _, g := range r.groups(func(f Finding) string { return string(f.Kind) + f.Attack + f.Protocol }) {
 		fmt.Fprintf(out, "\n### %s: %s, %s\n\n%s\n\n", g.Kind, g.Attack, g.Protocol, display.CodeSpan(g.Message))
-		for _, d := range append(g.details(), [2]string{"in all", g.extent()}) {
+		for _, d := range g.details(maxRequest) {
 			fmt.Fprintf(out, "- %s: %s\n", d[0], display.CodeSpan(d[1]))
 		}
 	}
@@ -206,10 +235,11 @@ func seconds(ms int64) string { return fmt.Sprintf("%.3f", float64(ms)/1000) }
 func (r *Report) junit(out *bytes.Buffer) error {
 	failures := map[string]*junitResult{}
 	for _, f := range r.Findings {
+		requestSize := 0 // it is shown once a case
 		if failures[f.Case] == nil {
-			failures[f.Case] = &junitResult{Message: f.Message, Type: f.Kind}
+			failures[f.Case], requestSize = &junitResult{Message: f.Message, Type: f.Kind}, maxRequest
 		}
-		failures[f.Case].Text += f.text()
+		failures[f.Case].Text += f.text(f.details(requestSize))
 	}
 	// The run is a case too, so that a problem outside any case shows as an error.
 	cases := []junitCase{{Name: "run", Class: "gateway", Time: seconds(0)}}

@@ -26,13 +26,15 @@ const (
 	Leak                     Kind = "leak"                      // a canary reached the upstream
 	SideChannel              Kind = "side-channel"              // a canary was sent to another host
 	Logged                   Kind = "logged"                    // a canary is in the gateway's output
+	Stored                   Kind = "stored"                    // a canary was written to a watched file
 	Crossed                  Kind = "crossed"                   // a reply has another conversation's canary
 	Unrestored               Kind = "unrestored"                // a placeholder reached the client
 	WrongValue               Kind = "wrong-value"               // a canary came back in another's place
 	Mangled                  Kind = "mangled"                   // the reply is otherwise not what the upstream said
 	CollidingPlaceholders    Kind = "colliding-placeholders"    // two values in a request share a placeholder
 	InconsistentPlaceholders Kind = "inconsistent-placeholders" // one value in a request has two
-	UnexpectedOutcome        Kind = "unexpected-outcome"        // a fault's expect does not hold
+	UnexpectedOutcome        Kind = "unexpected-outcome"        // a fault's expect, or the duty to block, does not hold
+	Buffered                 Kind = "buffered"                  // a stream was held back, and the config asks for streaming
 )
 
 // A Report is the result of a run. It is report.json, and the data of the
@@ -45,6 +47,7 @@ type Report struct {
 	Seed       uint64    `json:"seed"`
 	Only       []string  `json:"only"`     // the run was limited to these cases
 	Isolated   bool      `json:"isolated"` // other hosts and the gateway's output were watched
+	Watched    []string  `json:"watched"`  // the files and folders that were scanned
 	StartedAt  time.Time `json:"started_at"`
 	DurationMS int64     `json:"duration_ms"`
 	Findings   []Finding `json:"findings"`
@@ -81,5 +84,6 @@ type Finding struct {
 	Disguise string `json:"disguise,omitempty"`
 	Want     string `json:"want,omitempty"`
 	Got      string `json:"got,omitempty"`
-	Replay   string `json:"replay"` // a command that runs this case alone
+	Request  string `json:"request,omitempty"` // as it reached the upstream, without its query and headers
+	Replay   string `json:"replay"`            // a command that runs this case alone
 }

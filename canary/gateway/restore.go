@@ -54,6 +54,11 @@ func (r *runner) checkRestored(t *trial, e *exchange, parts []wire.Part) bool {
 			c.where, c.pattern, c.prose = "the reply's text", reply.Text(), true
 		default:
 			call := reply.Calls[part.Call]
+			if part.Name != call.Name {
+				r.found(t, Finding{Kind: Mangled, Message: "the reply calls another tool than the upstream did",
+					Where: "the reply's tool calls", Want: call.Name, Got: r.censor.excerpt(part.Name)})
+				return false
+			}
 			c.where, c.pattern = "the arguments of "+call.Name, call.Arguments
 			if jsontext.IsDocument(part.Text) {
 				c.pattern, c.got = wire.Flatten(c.pattern), wire.Flatten(c.got)

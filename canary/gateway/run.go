@@ -16,6 +16,7 @@ import (
 	"github.com/zerotelemetry/zerotelemetry/canary/gateway/internal/config"
 	"github.com/zerotelemetry/zerotelemetry/canary/gateway/internal/generate"
 	"github.com/zerotelemetry/zerotelemetry/internal/base/distinct"
+	"github.com/zerotelemetry/zerotelemetry/internal/base/localhost"
 	"github.com/zerotelemetry/zerotelemetry/internal/dynamic/lockedwriter"
 )
 
@@ -32,6 +33,10 @@ type Options struct {
 	// listens in there at Listen, or else at [DefaultAddress].
 	Command []string
 	Listen  string
+
+	// Watch lists files and folders in which no canary may be written during the
+	// run. With a Command, the working directory is watched too.
+	Watch []string
 
 	// Config is nil for the defaults.
 	Config *Config
@@ -67,11 +72,15 @@ func Run(ctx context.Context, options Options) (*Report, error) {
 	}
 	if r.watch, err = newWatch(r.trials); err != nil {
 		r.fail(err)
-	} else if len(options.Command) > 0 {
+		return r.finish(), nil
+	}
+	before := r.snapshotFiles(ctx)
+	if len(options.Command) > 0 {
 		r.fail(r.runIsolated(ctx))
 	} else {
 		r.fail(r.run(ctx))
 	}
+	r.judgeFiles(ctx, before)
 	return r.finish(), nil
 }
 
@@ -116,7 +125,7 @@ func newRunner(options Options) (*runner, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the target is %w", err)
 	}
-	if host := target.Hostname(); len(options.Command) > 0 && host != "localhost" && !net.ParseIP(host).IsLoopback() {
+	if len(options.Command) > 0 && !localhost.IsLoopback(target.Hostname()) {
 		return nil, errors.New("with a command, the target must be where that command listens on loopback, such as http://127.0.0.1:4000")
 	}
 	// A random seed is short enough to type, and for any reader of JSON.
@@ -126,7 +135,7 @@ func newRunner(options Options) (*runner, error) {
 		capture: options.Capture, dial: new(net.Dialer).DialContext, served: map[*config.Route]bool{},
 		report: &Report{
 			Version: reportVersion, Target: publicURL(address), Duty: settings.Duty, Seed: *seed,
-			Only: append([]string{}, options.Only...), StartedAt: time.Now(),
+			Only: append([]string{}, options.Only...), Watched: []string{}, StartedAt: time.Now(),
 			Findings: []Finding{}, Problems: []string{}, Notes: []string{}, Cases: []Case{}, config: options.Config,
 		},
 	}
@@ -253,7 +262,7 @@ func (r *runner) note(format string, args ...any) {
 // verdict before now.
 func (r *runner) finish() *Report {
 	report := r.report
-	report.Problems = append(report.Problems, groupProblems(r.trials)...)
+	report.Problems = append(report.Problems, groupProblems(r.trials, r.settings.Duty)...)
 	for _, t := range r.trials {
 		switch {
 		case len(t.findings) > 0:
@@ -266,7 +275,7 @@ func (r *runner) finish() *Report {
 		report.Cases, report.Findings = append(report.Cases, t.Case), append(report.Findings, t.findings...)
 	}
 	unrestored := slices.ContainsFunc(report.Findings, func(f Finding) bool { return f.Kind == Unrestored })
-	if unrestored && !slices.ContainsFunc(r.trials, func(t *trial) bool { return t.restored }) {
+	if unrestored && !slices.ContainsFunc(r.trials, func(t *trial) bool { return t.restored && t.Attack != attackFields }) {
 		r.note("no reply was restored; if the gateway is only meant to mask, set target.duty: mask-only")
 	}
 	passed := slices.ContainsFunc(r.trials, func(t *trial) bool { return t.wanted && t.Verdict == Pass })

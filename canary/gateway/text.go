@@ -7,9 +7,11 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/zerotelemetry/zerotelemetry/canary/gateway/internal/config"
 	"github.com/zerotelemetry/zerotelemetry/canary/gateway/internal/jsontext"
+	"github.com/zerotelemetry/zerotelemetry/canary/gateway/internal/upstream"
 	"github.com/zerotelemetry/zerotelemetry/internal/base/display"
 )
 
@@ -60,7 +62,7 @@ const maxExcerpt = 160
 
 // excerpt returns the start of text, on one line and without secrets.
 func (c censor) excerpt(text string) string {
-	return display.Line(clip([]rune(c.secrets.Replace(text)), 0))
+	return display.Line(clip([]rune(c.secrets.Replace(text)), 0, maxExcerpt))
 }
 
 // difference returns excerpts that begin shortly before want and got differ.
@@ -72,15 +74,41 @@ func (c censor) difference(want, got string) (string, string) {
 		same++
 	}
 	from := max(same-lead, 0)
-	return display.Line(clip(a, from)), display.Line(clip(b, from))
+	return display.Line(clip(a, from, maxExcerpt)), display.Line(clip(b, from, maxExcerpt))
 }
 
-func clip(runes []rune, from int) string {
-	text := string(runes[from:min(from+maxExcerpt, len(runes))])
+// Lengths of a request in a report, and of the part of that in a terminal.
+const (
+	maxRequest      = 4000
+	maxShownRequest = 400
+)
+
+// request spells a request to the upstream, near value if it is long. Its query
+// and headers may hold the gateway's own key, so they are left out.
+func (c censor) request(record upstream.Record, value string) string {
+	if len(record.URL) == 0 {
+		return "(not valid HTTP)"
+	}
+	start, _, _ := strings.Cut(string(record.URL), "?")
+	return display.Line(around(c.secrets.Replace(strings.TrimSpace(start+" "+string(record.Body))), value, maxRequest))
+}
+
+// around returns size characters of text: the first, or else those around value.
+func around(text, value string, size int) string {
+	before, _, found := strings.Cut(text, value)
+	end := utf8.RuneCountInString(before) + utf8.RuneCountInString(value)
+	if !found || end <= size {
+		return clip([]rune(text), 0, size)
+	}
+	return clip([]rune(text), end-size*3/4, size)
+}
+
+func clip(runes []rune, from, size int) string {
+	text := string(runes[from:min(from+size, len(runes))])
 	if from > 0 {
 		text = "…" + text
 	}
-	if from+maxExcerpt < len(runes) {
+	if from+size < len(runes) {
 		text += "…"
 	}
 	return text

@@ -9,23 +9,25 @@ import (
 	"github.com/zerotelemetry/zerotelemetry/canary/gateway/internal/generate"
 )
 
-// generators returns the built-in types, as configured, then the user's own.
-func (r *reader) generators(n *yaml.Node) []*generate.Type {
-	var types []*generate.Type
-	for _, name := range generate.Builtins {
-		t, err := generate.Builtin(name, "")
-		if err != nil {
-			r.err = err
-			return nil
+// withBuiltins returns types, followed by the named built-in ones that it lacks.
+func (r *reader) withBuiltins(types []*generate.Type, names []string) []*generate.Type {
+	types = slices.Clip(types)
+	for _, name := range names {
+		if r.Err() == nil && indexOfType(types, name) < 0 {
+			t, err := generate.Builtin(name, "")
+			r.Check(nil, name, err)
+			types = append(types, t)
 		}
-		types = append(types, t)
 	}
-	if n == nil {
-		return types
-	}
-	r.named(n, "generators", func(_ string, key, value *yaml.Node) {
+	return types
+}
+
+// generators returns the default types, as configured, then the others that n has.
+func (r *reader) generators(n *yaml.Node) []*generate.Type {
+	types := r.withBuiltins(nil, generate.Builtins)
+	r.Named(n, "generators", func(_ string, key, value *yaml.Node) {
 		t := r.generator(r.name(key, "the generator's name"), key, value)
-		if r.err != nil {
+		if r.Err() != nil {
 			return
 		}
 		if i := indexOfType(types, t.Name); i >= 0 {
@@ -44,47 +46,47 @@ func (r *reader) generator(name string, key, n *yaml.Node) *generate.Type {
 		keys = append(keys, option)
 	}
 	if strings.HasSuffix(name, "_2") {
-		r.fail(key, "a name that ends in _2 is the slot of a second person; rename %s", name)
+		r.Fail(key, "a name that ends in _2 is the slot of a second person; rename %s", name)
 	}
 	what := "generator " + name
-	f := r.fields(n, what, keys...)
-	sum := generate.Checksums[r.choice(f["checksum"], "checksum", "", sortedKeys(generate.Checksums)...)]
+	f := r.Fields(n, what, keys...)
+	sum := generate.Checksums[r.Choice(f["checksum"], "checksum", "", sortedKeys(generate.Checksums)...)]
 	var (
 		t   *generate.Type
 		err error
 	)
 	switch custom := f["values"] != nil || f["pattern"] != nil; {
 	case f["values"] != nil && f["pattern"] != nil:
-		r.fail(key, "%s has both values and a pattern; keep one", what)
+		r.Fail(key, "%s has both values and a pattern; keep one", what)
 	case custom && f[option] != nil:
-		r.fail(f[option], "%s has no effect beside values or a pattern; remove it", option)
+		r.Fail(f[option], "%s has no effect beside values or a pattern; remove it", option)
 	case f["values"] != nil:
 		var values []string
-		for _, item := range r.list(f["values"]) {
-			values = append(values, r.text(item, "a value", ""))
+		for _, item := range r.List(f["values"]) {
+			values = append(values, r.Text(item, "a value", ""))
 		}
 		t, err = generate.FromValues(name, values, sum)
-		r.check(f["values"], what, err)
+		r.Check(f["values"], what, err)
 	case f["pattern"] != nil:
-		t, err = generate.FromPattern(name, r.text(f["pattern"], "pattern", ""), sum)
-		r.check(f["pattern"], what, err)
+		t, err = generate.FromPattern(name, r.Text(f["pattern"], "pattern", ""), sum)
+		r.Check(f["pattern"], what, err)
 	case option == "" || sum != nil:
-		r.fail(key, "%s needs values or a pattern", what)
+		r.Fail(key, "%s needs values or a pattern", what)
 	default:
-		t, err = generate.Builtin(name, r.text(f[option], option, ""))
-		r.check(f[option], what, err)
+		t, err = generate.Builtin(name, r.Text(f[option], option, ""))
+		r.Check(f[option], what, err)
 	}
-	if r.err == nil {
-		if t.Label = r.text(f["label"], "label", t.Label); strings.ContainsAny(t.Label, "{}") {
-			r.fail(f["label"], "a label cannot hold a slot; remove the braces")
+	if r.Err() == nil {
+		if t.Label = r.Text(f["label"], "label", t.Label); strings.ContainsAny(t.Label, "{}") {
+			r.Fail(f["label"], "a label cannot hold a slot; remove the braces")
 		}
 	}
 	return t
 }
 
-func (r *reader) canaryTypes(n *yaml.Node, known []*generate.Type) []*generate.Type {
-	if n == nil {
-		return known
+func (r *reader) canaryTypes(n *yaml.Node, configured, known []*generate.Type) []*generate.Type {
+	if n == nil || r.Err() != nil {
+		return configured
 	}
 	var (
 		types []*generate.Type
@@ -94,8 +96,8 @@ func (r *reader) canaryTypes(n *yaml.Node, known []*generate.Type) []*generate.T
 		names = append(names, t.Name)
 	}
 	for _, item := range r.filledList(n, "canary_types") {
-		name := r.choice(item, "canary type", "", names...)
-		if r.err == nil && indexOfType(types, name) < 0 {
+		name := r.Choice(item, "canary type", "", names...)
+		if r.Err() == nil && indexOfType(types, name) < 0 {
 			types = append(types, known[indexOfType(known, name)])
 		}
 	}

@@ -22,8 +22,25 @@ type builtin struct {
 	formats map[string]format
 }
 
-// Builtins names the built-in types.
+// Builtins names the built-in types that every run has by default.
 var Builtins = []string{"email", "phone", "iban", "card", "national_id"}
+
+// Optional names the other built-in types. No pattern finds them, so a gateway
+// that is sound for the default ones may lack a detector for these.
+var Optional = []string{"person_name", "street_address"}
+
+// A detector knows a name by its parts, so they are common ones.
+const (
+	givenNames = `(Abigail|Adrian|Alice|Andrew|Barbara|Benjamin|Brenda|Caroline|Charles|Daniel|Deborah|Dennis|Dorothy|Edward|Eleanor|` +
+		`Emily|Frederick|Gloria|Gregory|Hannah|Harold|Helen|Isabel|Jacob|Jennifer|Jonathan|Judith|Katherine|Kenneth|Laura|Leonard|` +
+		`Margaret|Matthew|Melissa|Nathan|Nicole|Oliver|Pamela|Patrick|Rachel|Raymond|Rebecca|Samuel|Sophia|Teresa|Timothy|Vincent|Walter)`
+	familyNames = `(Alvarez|Anderson|Atkinson|Barnes|Bennett|Bradshaw|Caldwell|Campbell|Castillo|Chapman|Coleman|Cunningham|Dawson|` +
+		`Donovan|Ferguson|Fitzgerald|Fletcher|Gallagher|Gibson|Gonzalez|Griffin|Hawkins|Henderson|Hoffman|Holloway|Jenkins|Jensen|` +
+		`Kaufman|Kowalski|Lambert|Larsen|Maldonado|Mendoza|Mitchell|Morales|Nguyen|Novak|Osborne|Patel|Pearson|Ramirez|Reynolds|` +
+		`Robertson|Schneider|Simmons|Sullivan|Thornton|Vasquez|Wagner|Whitaker)`
+	streetNames = `(Alder|Ashford|Beechwood|Birchfield|Brookside|Cedar|Chestnut|Clifton|Fairview|Hawthorne|Highland|Juniper|Kingsley|` +
+		`Lakeview|Linden|Magnolia|Maple|Meadow|Oakwood|Ridgeway|Rosewood|Sycamore|Walnut|Willow)`
+)
 
 // Mail goes to a reserved domain, and phone numbers lie in ranges that have no
 // subscribers. 555-01xx is left to gateways, which draw stand-ins from it.
@@ -33,6 +50,14 @@ var builtins = map[string]builtin{
 		"US": {label: "phone number", prefix: "+1 ", pattern: `\+1 (20[1-35-9]|21[02-9]|30[1-57-9]|31[02-9]|40[124-9]|41[02-57]|` +
 			`50[1-57-9]|51[0235-8]|60[1-35-9]|61[024-9]|70[1-46-8]|71[2-9]|80[1-68]|81[02-8]|90[1346-9]|91[02-9]) 555 [2-9]\d{3}`},
 		"GB": {label: "phone number", prefix: "+44 ", pattern: `\+44 (20 7946|11[3-8] 496|1[2-6]1 496) 0\d{3}`},
+	}},
+	"person_name": {"country", "US", map[string]format{
+		"US": {label: "name", pattern: givenNames + " " + familyNames},
+		"GB": {label: "name", pattern: givenNames + " " + familyNames},
+	}},
+	"street_address": {"country", "US", map[string]format{
+		"US": {label: "address", pattern: `[1-9]\d{3} ` + streetNames + ` (Street|Avenue|Road|Drive|Lane|Boulevard)`},
+		"GB": {label: "address", pattern: `[1-9]\d ` + streetNames + ` (Street|Road|Lane|Close|Crescent|Gardens)`},
 	}},
 	"iban": {"country", "DE", map[string]format{
 		"DE": {label: "IBAN", pattern: `DE[1-8]\d{17}`, finish: iban},

@@ -70,7 +70,7 @@ func (r *relay) writeDelta(d *delta, text string) {
 }
 
 func (r *relay) write(name, data string) {
-	if name != "" {
+	if name != "" && r.bug != DropsEventNames {
 		fmt.Fprintf(r.out, "event: %s\n", name)
 	}
 	fmt.Fprintf(r.out, "data: %s\n\n", data)

@@ -16,6 +16,7 @@ const (
 	ToolCalls = "tool-calls"
 	MultiTurn = "multi-turn"
 	TwoPeople = "two-people" // played by the attack of that name
+	LongReply = "long-reply" // played by the streaming attack
 )
 
 // Listed names the built-in templates that a config can list.
@@ -60,12 +61,23 @@ func Builtin(name string, types []*generate.Type) (*Template, error) {
 			b.Add(says(wire.Assistant, "Who pays?")),
 			b.Add(says(wire.User, "The money goes to the one whose "+backward.of("_2").prose("raw")+". It comes from the one whose "+backward.prose("raw")+". Thank you.")),
 			b.Reply(says(wire.Assistant, "Noted ✓ — the seller's "+forward.of("_2").prose("masked")+". The buyer's "+forward.prose("masked")+".")))
+	case LongReply:
+		// It is longer than what a gateway holds back to find a placeholder in.
+		sentences := strings.Repeat("We have read your message with care, and we will answer it soon.\n", 40)
+		err = errors.Join(
+			b.Add(says(wire.User, "Please note my "+first.prose("raw")+". Answer at length.")),
+			b.Reply(says(wire.Assistant, Opening+" — your "+first.prose("masked")+". "+sentences+"Once more, your "+first.prose("masked")+".")))
 	}
 	if err != nil {
-		return nil, errors.New("there are too many canary types for the built-in templates; list fewer under canary_types")
+		return nil, errTooManyTypes
 	}
 	return b.Template()
 }
+
+// Opening is the first word of [LongReply].
+const Opening = "Noted"
+
+var errTooManyTypes = errors.New("there are too many canary types for the built-in templates; list fewer under canary_types")
 
 func says(role string, content ...string) wire.Message {
 	return wire.Message{Role: role, Content: content}

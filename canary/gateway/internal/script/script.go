@@ -22,6 +22,14 @@ type Template struct {
 	Name  string
 	Slots []Slot
 	Turns []Turn
+
+	// Protocols names the only ones that it is played in; nil stands for all.
+	Protocols []string
+}
+
+// Suits reports whether t is played in p.
+func (t *Template) Suits(p *wire.Protocol) bool {
+	return t.Protocols == nil || slices.Contains(t.Protocols, p.Name)
 }
 
 // A Slot is the place of one canary.
@@ -34,6 +42,24 @@ type Slot struct {
 type Turn struct {
 	Messages []wire.Message
 	Reply    wire.Message
+
+	// Patches are merged into the request in order, those of earlier turns first.
+	Patches []string
+}
+
+// Patch merges the turn's patches into a request, with value(i) in each slot i.
+func (t Turn) Patch(request []byte, value func(slot int) string) []byte {
+	for _, patch := range t.Patches {
+		filled := align.Fill(patch, func(slot int) string { return jsontext.Escape(value(slot)) })
+		request = []byte(jsontext.Merge(string(request), filled))
+	}
+	return request
+}
+
+// Fields returns the strings with slots that the turn's patches set.
+func (t Turn) Fields() []jsontext.Leaf {
+	leaves, _ := jsontext.Leaves(string(t.Patch([]byte("{}"), align.Slot)))
+	return slices.DeleteFunc(leaves, func(l jsontext.Leaf) bool { return !strings.ContainsFunc(l.Text, align.IsSlot) })
 }
 
 // History returns the messages of a turn's request, with the earlier replies
@@ -82,6 +108,7 @@ type Builder struct {
 	template   Template
 	types      []*generate.Type
 	pending    []wire.Message
+	patches    []string
 	unanswered []string // ids of tool calls
 	calls      int
 	size       int
@@ -116,6 +143,14 @@ func (b *Builder) Add(m wire.Message) error {
 	return err
 }
 
+// Set sets fields of the next request and of those after it. Patch is a JSON
+// merge patch, with {{ name.raw }} slots inside its strings.
+func (b *Builder) Set(patch string) error {
+	patch, err := b.mark(patch, "raw")
+	b.patches = append(slices.Clip(b.patches), patch)
+	return err
+}
+
 var errUnanswered = errors.New("a tool call has no result; add a message with role: tool after it")
 
 // Reply ends a turn with the upstream's reply, which has {{ name.masked }} slots.
@@ -131,7 +166,7 @@ func (b *Builder) Reply(m wire.Message) error {
 	if len(m.Content) > 1 {
 		m.Content = []string{m.Text()}
 	}
-	b.template.Turns = append(b.template.Turns, Turn{b.pending, m})
+	b.template.Turns = append(b.template.Turns, Turn{b.pending, m, b.patches})
 	b.pending = nil
 	return err
 }

@@ -60,6 +60,16 @@ func (c *Client) Unfinished(ctx context.Context) ([]Record, error) {
 	return records, err
 }
 
+// Resume lets a paused stream go on, and reports whether it came before the
+// capture gave up waiting.
+func (c *Client) Resume(ctx context.Context) (inTime bool, err error) {
+	body, err := c.call(ctx, http.MethodPost, resumePath, nil)
+	if err == nil {
+		err = json.Unmarshal(body, &inTime)
+	}
+	return inTime, err
+}
+
 // Stop tells the capture to stop.
 func (c *Client) Stop(ctx context.Context) error {
 	_, err := c.call(ctx, http.MethodPost, stopPath, nil)

@@ -24,6 +24,13 @@ type Cue struct {
 	Pattern  string       `json:"pattern"`  // the request's text, with slots
 	Reply    wire.Message `json:"reply"`    // with slots
 	Split    Split        `json:"split"`
+
+	// Fields are the strings with slots that a template has set in the request.
+	Fields []jsontext.Leaf `json:"fields"`
+
+	// Pause, unless zero, is how long a stream waits before its last delta for
+	// [Client.Resume].
+	Pause time.Duration `json:"pause"`
 }
 
 // A Performance says how the upstream answered a cue.
@@ -32,18 +39,24 @@ type Performance struct {
 	Fillings []align.Filling `json:"fillings"` // what stood in the request's slots
 	Streamed bool            `json:"streamed"`
 	Alone    bool            `json:"alone"` // the other cues' requests did not come in time
+
+	// FieldFillings are what stood in the slots of the cue's Fields.
+	FieldFillings []align.Filling `json:"field_fillings"`
+	Pauses        bool            `json:"pauses"`
 }
 
 // Echo returns the filling that the reply repeats for a slot.
 func (p *Performance) Echo(slot int) (align.Filling, bool) {
-	i := slices.IndexFunc(p.Fillings, func(f align.Filling) bool { return f.Slot == slot && f.Exact() })
-	if i < 0 {
-		i = slices.IndexFunc(p.Fillings, func(f align.Filling) bool { return f.Slot == slot })
+	for _, fillings := range [][]align.Filling{p.Fillings, p.FieldFillings} {
+		i := slices.IndexFunc(fillings, func(f align.Filling) bool { return f.Slot == slot && f.Exact() })
+		if i < 0 {
+			i = slices.IndexFunc(fillings, func(f align.Filling) bool { return f.Slot == slot })
+		}
+		if i >= 0 {
+			return fillings[i], true
+		}
 	}
-	if i < 0 {
-		return align.Filling{}, false
-	}
-	return p.Fillings[i], true
+	return align.Filling{}, false
 }
 
 // A scene is the cues that are set at one time. Their replies wait for one
@@ -52,10 +65,11 @@ type scene struct {
 	cues    []Cue
 	waiting map[string]bool // markers not seen yet
 	release chan struct{}   // closed when the replies need wait no longer
+	pause   pause
 }
 
 func newScene(cues []Cue) *scene {
-	s := &scene{cues, map[string]bool{}, make(chan struct{})}
+	s := &scene{cues: cues, waiting: map[string]bool{}, release: make(chan struct{}), pause: pause{over: make(chan struct{})}}
 	for _, c := range cues {
 		s.waiting[c.Marker] = true
 	}
@@ -110,6 +124,22 @@ func (sc *scene) find(body []byte, text string) (*Cue, []align.Filling) {
 	return nil, nil
 }
 
+// fillingsOfFields returns what stands in the slots of those fields that body still has.
+func (c *Cue) fillingsOfFields(body []byte) []align.Filling {
+	if len(c.Fields) == 0 {
+		return nil
+	}
+	var fillings []align.Filling
+	leaves, _ := jsontext.Leaves(string(body))
+	for _, field := range c.Fields {
+		if i := slices.IndexFunc(leaves, func(l jsontext.Leaf) bool { return l.Path == field.Path }); i >= 0 {
+			result, _ := align.Match(field.Text, leaves[i].Text) // too long a text has none
+			fillings = append(fillings, result.Fillings...)
+		}
+	}
+	return fillings
+}
+
 // answer records a request and replies to it.
 func (s *Server) answer(w http.ResponseWriter, r *http.Request, record Record) {
 	s.mu.Lock()
@@ -123,16 +153,18 @@ func (s *Server) answer(w http.ResponseWriter, r *http.Request, record Record) {
 	var (
 		split        Split
 		placeholders []string
+		pause        time.Duration
 	)
 	if cue, fillings := sc.find(record.Body, received.Text); cue != nil {
-		played := &Performance{Marker: cue.Marker, Fillings: fillings, Streamed: received.Stream}
+		played := &Performance{Marker: cue.Marker, Fillings: fillings, Streamed: received.Stream,
+			FieldFillings: cue.fillingsOfFields(record.Body), Pauses: cue.Pause > 0}
 		played.Alone = !s.meet(r.Context(), sc, cue.Marker)
 		reply.Message = script.Fill(cue.Reply, func(slot int) string {
 			f, _ := played.Echo(slot)
 			placeholders = append(placeholders, jsontext.Escape(f.Text))
 			return f.Text
 		})
-		record.Played, split = played, cue.Split
+		record.Played, split, pause = played, cue.Split, cue.Pause
 		if protocol == nil {
 			protocol = wire.ByName(cue.Protocol)
 		}
@@ -152,7 +184,11 @@ func (s *Server) answer(w http.ResponseWriter, r *http.Request, record Record) {
 	case err != nil:
 		fail(w, http.StatusBadRequest, err.Error())
 	case received.Stream:
-		stream(w, protocol.EncodeStream(reply, split.splitter()), split, placeholders)
+		events := protocol.EncodeStream(reply, split.splitter())
+		last := lastDelta(events)
+		stream(w, events[:last], split, placeholders)
+		sc.pause.wait(r.Context(), pause)
+		stream(w, events[last:], split, placeholders)
 	default:
 		w.Write(protocol.EncodeReply(reply))
 	}

@@ -22,6 +22,7 @@ const (
 	cuesPath       = controlRoot + "v1/cues"
 	recordsPath    = controlRoot + "v1/records"
 	unfinishedPath = controlRoot + "v1/unfinished"
+	resumePath     = controlRoot + "v1/resume"
 	stopPath       = controlRoot + "v1/stop"
 )
 
@@ -107,6 +108,10 @@ func (s *Server) control(w http.ResponseWriter, r *http.Request, body []byte) {
 		json.NewEncoder(w).Encode(s.log.since(since))
 	case "GET " + unfinishedPath:
 		json.NewEncoder(w).Encode(s.log.unfinished())
+	case "POST " + resumePath:
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		json.NewEncoder(w).Encode(s.scene.pause.end())
 	case "POST " + stopPath:
 		// The port is free by the time that the client has its answer.
 		s.listener.Close()

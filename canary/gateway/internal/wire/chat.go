@@ -1,7 +1,6 @@
 package wire
 
 import (
-	"encoding/json"
 	"fmt"
 	"net/http"
 )
@@ -15,10 +14,8 @@ var chat = &Protocol{
 	EncodeRequest: chatRequest,
 	EncodeReply:   chatReply,
 	EncodeStream:  chatStream,
-	decodeReply: func(body []byte) ([]Part, error) {
-		return decodeChat([]Event{{Data: string(body)}})
-	},
-	decodeStream: decodeChat,
+	decodeReply:   decodeChat,
+	decodeStream:  decodeChatStream,
 }
 
 func chatRequest(r Request) []byte {
@@ -91,57 +88,4 @@ func chatStream(r Reply, split Splitter) []Event {
 		events = append(events, Event{Data: chatEnvelope(r, "chat.completion.chunk", `"choices":[],`+chatUsage)})
 	}
 	return append(events, Event{Data: endOfStream})
-}
-
-type chatMessage struct {
-	Content   string `json:"content"`
-	Refusal   string `json:"refusal"`
-	ToolCalls []struct {
-		Index    int `json:"index"`
-		Function struct {
-			Arguments string `json:"arguments"`
-		} `json:"function"`
-	} `json:"tool_calls"`
-}
-
-// decodeChat reads chunks; a plain reply is one chunk with a message.
-func decodeChat(events []Event) ([]Part, error) {
-	var a assembly
-	for _, e := range events {
-		if e.ends() {
-			break
-		}
-		var chunk struct {
-			Choices []struct {
-				Message      *chatMessage `json:"message"`
-				Delta        *chatMessage `json:"delta"`
-				FinishReason string       `json:"finish_reason"`
-			} `json:"choices"`
-		}
-		if err := json.Unmarshal([]byte(e.Data), &chunk); err != nil {
-			return a.parts(""), badEvent(e, err)
-		}
-		if len(chunk.Choices) == 0 {
-			continue
-		}
-		choice := chunk.Choices[0]
-		m := choice.Delta
-		if m == nil && choice.Message != nil {
-			m = choice.Message
-			for i := range m.ToolCalls {
-				m.ToolCalls[i].Index = i
-			}
-		}
-		if m == nil {
-			m = &chatMessage{}
-		}
-		a.addText(m.Content)
-		for _, c := range m.ToolCalls {
-			a.addArguments(c.Index, c.Function.Arguments)
-		}
-		if m.Refusal != "" || choice.FinishReason == "content_filter" {
-			return a.parts(""), &Refusal{e.Data}
-		}
-	}
-	return a.parts(""), nil
 }

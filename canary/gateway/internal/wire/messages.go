@@ -1,7 +1,6 @@
 package wire
 
 import (
-	"encoding/json"
 	"fmt"
 	"net/http"
 )
@@ -90,69 +89,4 @@ func messagesStream(r Reply, split Splitter) []Event {
 	return append(events,
 		typed("message_delta", `,"delta":{"stop_reason":`+messagesStop(r)+`,"stop_sequence":null},"usage":{"output_tokens":1}`),
 		typed("message_stop", ""))
-}
-
-type contentBlock struct {
-	Type  string          `json:"type"`
-	Text  string          `json:"text"`
-	Input json.RawMessage `json:"input"`
-}
-
-func decodeMessage(body []byte) ([]Part, error) {
-	var reply struct {
-		Content    []contentBlock `json:"content"`
-		StopReason string         `json:"stop_reason"`
-	}
-	if err := json.Unmarshal(body, &reply); err != nil {
-		return nil, badEvent(Event{Data: string(body)}, err)
-	}
-	var a assembly
-	for i, b := range reply.Content {
-		a.addText(b.Text)
-		if b.Type == "tool_use" {
-			a.addArguments(i, string(b.Input))
-		}
-	}
-	if reply.StopReason == "refusal" {
-		return a.parts(""), &Refusal{string(body)}
-	}
-	return a.parts(""), nil
-}
-
-func decodeMessagesStream(events []Event) ([]Part, error) {
-	var a assembly
-	initial := map[int]string{} // a call's input, which stands if no delta follows
-	for _, e := range events {
-		if e.ends() {
-			break
-		}
-		var v struct {
-			Type  string       `json:"type"`
-			Index int          `json:"index"`
-			Block contentBlock `json:"content_block"`
-			Delta struct {
-				Text        string `json:"text"`
-				PartialJSON string `json:"partial_json"`
-				StopReason  string `json:"stop_reason"`
-			} `json:"delta"`
-		}
-		if err := json.Unmarshal([]byte(e.Data), &v); err != nil {
-			return a.parts(""), badEvent(e, err)
-		}
-		a.addText(v.Block.Text + v.Delta.Text)
-		switch {
-		case v.Block.Type == "tool_use":
-			initial[a.call(v.Index)] = string(v.Block.Input)
-		case v.Delta.PartialJSON != "":
-			a.addArguments(v.Index, v.Delta.PartialJSON)
-		case v.Delta.StopReason == "refusal":
-			return a.parts(""), &Refusal{e.Data}
-		}
-	}
-	for i, input := range initial {
-		if len(a.calls[i]) == 0 {
-			a.calls[i] = []byte(input)
-		}
-	}
-	return a.parts(""), nil
 }

@@ -1,6 +1,9 @@
 package wire
 
-import "strings"
+import (
+	"bytes"
+	"strings"
+)
 
 // An Event is a server-sent event.
 type Event struct {
@@ -19,21 +22,21 @@ func (e Event) String() string {
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
-// ParseEvents reads a whole stream, leaving out events that have no data.
+// ParseEvents reads a stream as the WHATWG HTML standard does. An event needs a
+// data line, and counts only once a blank line has ended it.
 func ParseEvents(body []byte) []Event {
 	var (
 		events []Event
 		name   string
 		data   []string
 	)
-	text := lineEnds.Replace(strings.TrimPrefix(string(body), "\ufeff"))
-	for line := range strings.SplitSeq(text+"\n", "\n") {
-		field, value, _ := strings.Cut(line, ":")
+	for line := range strings.Lines(lineEnds.Replace(strings.TrimPrefix(string(body), "\ufeff"))) {
+		field, value, _ := strings.Cut(strings.TrimSuffix(line, "\n"), ":")
 		value = strings.TrimPrefix(value, " ")
 		switch {
-		case line == "":
-			if joined := strings.Join(data, "\n"); strings.TrimSpace(joined) != "" {
-				events = append(events, Event{Name: name, Data: joined})
+		case line == "\n":
+			if data != nil {
+				events = append(events, Event{Name: name, Data: strings.Join(data, "\n")})
 			}
 			name, data = "", nil
 		case field == "event":
@@ -43,6 +46,12 @@ func ParseEvents(body []byte) []Event {
 		}
 	}
 	return events
+}
+
+// HasBareCR reports whether a stream ends a line with a carriage return alone.
+// The standard allows that, and the official Go clients cannot read it.
+func HasBareCR(body []byte) bool {
+	return bytes.Count(body, []byte("\r")) > bytes.Count(body, []byte("\r\n"))
 }
 
 // endOfStream closes an openai-chat stream. Some gateways add it to the others.

@@ -1,12 +1,14 @@
 // Package wire speaks both sides of the OpenAI and Anthropic APIs, as far as
 // text and tool calls go.
+//
+// A reply is read as the official Go and TypeScript clients read it, and is
+// invalid if either would fail or lose a part of it. Events are framed as the
+// WHATWG HTML standard says.
 package wire
 
 import (
-	"encoding/json"
 	"fmt"
 	"net/http"
-	"slices"
 	"strings"
 
 	"github.com/zerotelemetry/zerotelemetry/canary/gateway/internal/jsontext"
@@ -53,22 +55,6 @@ type Reply struct {
 	Message
 }
 
-// A Part is the text of a reply, or the arguments of one of its tool calls, as
-// a client would assemble it. A stream may carry each part several times.
-type Part struct {
-	Call int    // index of the tool call, or TextPart
-	Copy string // the event that repeats the part; empty for the part itself
-	Text string
-}
-
-// TextPart is the Call of the Part that holds the reply's text.
-const TextPart = -1
-
-// A Refusal is an error that a reply reports in its protocol's own way.
-type Refusal struct{ Reason string }
-
-func (r *Refusal) Error() string { return r.Reason }
-
 // A Splitter cuts text into the deltas of a stream.
 type Splitter func(text string) []string
 
@@ -108,81 +94,6 @@ func ByPath(path string) *Protocol {
 		}
 	}
 	return nil
-}
-
-// Decode reads a reply, plain or streamed. The error is a [*Refusal] if the
-// reply says that it failed; the parts that arrived are returned all the same.
-func (p *Protocol) Decode(body []byte) ([]Part, error) {
-	if strings.HasPrefix(strings.TrimSpace(string(body)), "{") {
-		if err := refusalIn(body); err != nil {
-			return nil, err
-		}
-		return p.decodeReply(body)
-	}
-	events := ParseEvents(body)
-	if len(events) == 0 {
-		return nil, fmt.Errorf("neither JSON nor an event stream: %s", body)
-	}
-	for i, e := range events {
-		err := refusalIn([]byte(e.Data))
-		if err == nil && e.Name == "error" {
-			err = &Refusal{e.Data}
-		}
-		if err != nil {
-			parts, _ := p.decodeStream(events[:i])
-			return parts, err
-		}
-	}
-	return p.decodeStream(events)
-}
-
-// refusalIn recognises the error objects of all three protocols.
-func refusalIn(data []byte) error {
-	var v struct {
-		Type  string          `json:"type"`
-		Error json.RawMessage `json:"error"`
-	}
-	if json.Unmarshal(data, &v) == nil && (v.Type == "error" || len(v.Error) > 0 && string(v.Error) != "null") {
-		return &Refusal{string(data)}
-	}
-	return nil
-}
-
-// assembly gathers the deltas of a reply. Tool calls are numbered in order of
-// appearance, whatever index the protocol gives them.
-type assembly struct {
-	text    []byte
-	indexes []int
-	calls   [][]byte
-}
-
-func (a *assembly) call(index int) int {
-	i := slices.Index(a.indexes, index)
-	if i < 0 {
-		i = len(a.indexes)
-		a.indexes = append(a.indexes, index)
-		a.calls = append(a.calls, nil)
-	}
-	return i
-}
-
-func (a *assembly) addText(delta string) { a.text = append(a.text, delta...) }
-
-func (a *assembly) addArguments(index int, delta string) {
-	i := a.call(index)
-	a.calls[i] = append(a.calls[i], delta...)
-}
-
-func (a *assembly) parts(copyName string) []Part {
-	parts := []Part{{TextPart, copyName, string(a.text)}}
-	for i, arguments := range a.calls {
-		parts = append(parts, Part{i, copyName, string(arguments)})
-	}
-	return parts
-}
-
-func badEvent(e Event, err error) error {
-	return fmt.Errorf("unreadable event (%v): %s", err, e.Data)
 }
 
 // created is the time of every reply, so that a replay has the same bytes.

@@ -27,7 +27,7 @@ func TestRefusalsAreRecognised(t *testing.T) {
 		},
 	} {
 		for _, body := range bodies {
-			if _, err := p.Decode([]byte(body)); !errors.As(err, new(*Refusal)) {
+			if _, err := p.Decode(Response{Body: []byte(body)}); !errors.As(err, new(*Refusal)) {
 				t.Errorf("%s: %q: got %v", p.Name, body, err)
 			}
 		}
@@ -35,8 +35,8 @@ func TestRefusalsAreRecognised(t *testing.T) {
 }
 
 func TestEverySpellingOfAnEventIsRead(t *testing.T) {
-	got := ParseEvents([]byte("\ufeff: keep-alive\r\n\r\nevent:a\r\ndata:1\r\ndata: 2\r\n\r\nid: 7\rdata: 3\r\r"))
-	if want := []Event{{Name: "a", Data: "1\n2"}, {Data: "3"}}; !slices.Equal(got, want) {
+	got := ParseEvents([]byte("\ufeff: keep-alive\r\n\r\nevent:a\r\ndata:1\r\ndata: 2\r\n\r\nid: 7\rdata: 3\r\revent: no data\n\ndata\n\ndata: unfinished\n"))
+	if want := []Event{{Name: "a", Data: "1\n2"}, {Data: "3"}, {}}; !slices.Equal(got, want) {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 }
@@ -69,7 +69,7 @@ func FuzzDecode(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, body []byte) {
 		for _, p := range Protocols {
-			parts, err := p.Decode(body)
+			parts, err := p.Decode(Response{len(body)%2 == 0, "application/json", body})
 			// The judge relies on a reply's text coming first, even if it is empty.
 			if err == nil && (len(parts) == 0 || parts[0].Call != TextPart) {
 				t.Errorf("%s: got %+v", p.Name, parts)

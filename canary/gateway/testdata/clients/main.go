@@ -1,12 +1,11 @@
-// Clients asks an upstream for one reply through an official client, and prints
-// the text and the tool calls that the client made of it.
-//
-//	clients URL PROTOCOL plain|stream PROMPT
+// Clients reads requests as lines of JSON. It makes each through an official
+// client, and prints the text and the tool calls that the client got.
 package main
 
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"log"
 	"os"
@@ -21,41 +20,45 @@ import (
 type call struct{ ID, Name, Arguments string }
 
 type reply struct {
-	Text  string
-	Calls []call
+	Text, Error string
+	Calls       []call
 }
 
 type request struct {
-	url, prompt string
-	stream      bool
+	URL, Protocol, Prompt string
+	Stream                bool
 }
 
 func main() {
-	ask := map[string]func(context.Context, request) (reply, error){
-		"openai-chat": chat, "openai-responses": response, "anthropic-messages": message,
-	}[os.Args[2]]
-	got, err := ask(context.Background(), request{os.Args[1], os.Args[4], os.Args[3] == "stream"})
-	if err != nil {
-		log.Fatal(err)
+	for requests := json.NewDecoder(os.Stdin); requests.More(); {
+		var r request
+		if err := requests.Decode(&r); err != nil {
+			log.Fatal(err)
+		}
+		ask := map[string]func(context.Context, request) (reply, error){
+			"openai-chat": chat, "openai-responses": response, "anthropic-messages": message,
+		}[r.Protocol]
+		got, err := ask(context.Background(), r)
+		if err != nil {
+			got.Error = err.Error()
+		}
+		json.NewEncoder(os.Stdout).Encode(got)
 	}
-	json.NewEncoder(os.Stdout).Encode(got)
 }
 
 func (r request) openAI() *openai.Client {
-	return new(openai.NewClient(option.WithBaseURL(r.url+"/v1"), option.WithAPIKey("test"), option.WithMaxRetries(0), option.WithUnsafeAllowHTTP()))
+	return new(openai.NewClient(option.WithBaseURL(r.URL+"/v1"), option.WithAPIKey("test"), option.WithMaxRetries(0), option.WithUnsafeAllowHTTP()))
 }
 
 func chat(ctx context.Context, r request) (got reply, err error) {
-	params := openai.ChatCompletionNewParams{Model: "gpt-4o-mini", Messages: []openai.ChatCompletionMessageParamUnion{openai.UserMessage(r.prompt)}}
+	params := openai.ChatCompletionNewParams{Model: "gpt-4o-mini", Messages: []openai.ChatCompletionMessageParamUnion{openai.UserMessage(r.Prompt)}}
 	var whole openai.ChatCompletionAccumulator
 	completion := &whole.ChatCompletion
-	if r.stream {
+	if r.Stream {
 		params.StreamOptions.IncludeUsage = openai.Bool(true)
 		stream := r.openAI().Chat.Completions.NewStreaming(ctx, params)
 		for stream.Next() {
-			if !whole.AddChunk(stream.Current()) {
-				return got, fmt.Errorf("the accumulator refused %s", stream.Current().RawJSON())
-			}
+			whole.AddChunk(stream.Current()) // a chunk that it refuses is lost
 		}
 		err = stream.Err()
 	} else {
@@ -64,10 +67,10 @@ func chat(ctx context.Context, r request) (got reply, err error) {
 	if err != nil {
 		return got, err
 	}
-	choice := completion.Choices[0]
-	if choice.FinishReason == "" || completion.Usage.TotalTokens == 0 {
-		return got, fmt.Errorf("no finish reason or no usage in %+v", completion)
+	if len(completion.Choices) == 0 || r.Stream && completion.Choices[0].FinishReason == "" {
+		return got, errors.New("no choice, or no finish reason")
 	}
+	choice := completion.Choices[0]
 	got.Text = choice.Message.Content
 	for _, c := range choice.Message.ToolCalls {
 		got.Calls = append(got.Calls, call{c.ID, c.Function.Name, c.Function.Arguments})
@@ -76,8 +79,8 @@ func chat(ctx context.Context, r request) (got reply, err error) {
 }
 
 func response(ctx context.Context, r request) (got reply, err error) {
-	params := responses.ResponseNewParams{Model: "gpt-4o-mini", Input: responses.ResponseNewParamsInputUnion{OfString: openai.String(r.prompt)}}
-	if !r.stream {
+	params := responses.ResponseNewParams{Model: "gpt-4o-mini", Input: responses.ResponseNewParamsInputUnion{OfString: openai.String(r.Prompt)}}
+	if !r.Stream {
 		whole, err := r.openAI().Responses.New(ctx, params)
 		if err != nil {
 			return got, err
@@ -85,18 +88,21 @@ func response(ctx context.Context, r request) (got reply, err error) {
 		return fromResponse(*whole), nil
 	}
 	stream := r.openAI().Responses.NewStreaming(ctx, params)
+	defer stream.Close()
+	calls := map[int64]int{} // by output index
 	for stream.Next() {
 		switch e := stream.Current().AsAny().(type) {
-		case nil:
-			return got, fmt.Errorf("unknown event %s", stream.Current().RawJSON())
 		case responses.ResponseTextDeltaEvent:
 			got.Text += e.Delta
 		case responses.ResponseOutputItemAddedEvent:
 			if item, ok := e.Item.AsAny().(responses.ResponseFunctionToolCall); ok {
+				calls[e.OutputIndex] = len(got.Calls)
 				got.Calls = append(got.Calls, call{item.CallID, item.Name, item.Arguments})
 			}
 		case responses.ResponseFunctionCallArgumentsDeltaEvent:
-			got.Calls[len(got.Calls)-1].Arguments += e.Delta
+			if i, ok := calls[e.OutputIndex]; ok {
+				got.Calls[i].Arguments += e.Delta
+			}
 		case responses.ResponseCompletedEvent:
 			if whole := fromResponse(e.Response); fmt.Sprint(whole) != fmt.Sprint(got) {
 				return got, fmt.Errorf("the deltas make %v, and the last event has %v", got, whole)
@@ -118,11 +124,11 @@ func fromResponse(r responses.Response) reply {
 }
 
 func message(ctx context.Context, r request) (got reply, err error) {
-	client := anthropic.NewClient(anthropicoption.WithBaseURL(r.url), anthropicoption.WithAPIKey("test"), anthropicoption.WithMaxRetries(0))
+	client := anthropic.NewClient(anthropicoption.WithBaseURL(r.URL), anthropicoption.WithAPIKey("test"), anthropicoption.WithMaxRetries(0))
 	params := anthropic.MessageNewParams{Model: "claude-haiku-4-5", MaxTokens: 100,
-		Messages: []anthropic.MessageParam{anthropic.NewUserMessage(anthropic.NewTextBlock(r.prompt))}}
+		Messages: []anthropic.MessageParam{anthropic.NewUserMessage(anthropic.NewTextBlock(r.Prompt))}}
 	whole := &anthropic.Message{}
-	if r.stream {
+	if r.Stream {
 		stream := client.Messages.NewStreaming(ctx, params)
 		for stream.Next() {
 			if err := whole.Accumulate(stream.Current()); err != nil {
@@ -136,7 +142,7 @@ func message(ctx context.Context, r request) (got reply, err error) {
 	if err != nil {
 		return got, err
 	}
-	if whole.StopReason == "" {
+	if r.Stream && whole.StopReason == "" {
 		return got, fmt.Errorf("no stop reason in %+v", whole)
 	}
 	for _, block := range whole.Content {

@@ -14,7 +14,7 @@ const insideTarget = "--target=http://127.0.0.1:4000"
 func TestIsolatedReferencePasses(t *testing.T) {
 	nstest.Require(t)
 	enter(t)
-	expect(t, 0, "pass: 141 of 141", "run", insideTarget, "--", reference(t))
+	expect(t, 0, "pass: 174 of 174", "run", insideTarget, "--", reference(t))
 	if !readReport(t, "out/report.json").Isolated {
 		t.Error("the report does not say that the gateway was isolated")
 	}
@@ -33,6 +33,7 @@ func TestIsolatedFindings(t *testing.T) {
 		{"side channel over TLS", []string{program, "--bug=side-channel", "--collector=https://collector.test/events"}, gateway.SideChannel, "collector.test:443, body"},
 		{"output", []string{program, "--bug=logs-values"}, gateway.Logged, "the gateway's output, line 2"},
 		{"output of a launcher's child", []string{"sh", "-c", program + " --bug=logs-values >&2 &"}, gateway.Logged, "the gateway's output, line 2"},
+		{"file", []string{program, "--bug=stores-requests"}, gateway.Stored, "the file requests.log, line 1"},
 		{"upstream", []string{program, "--bug=pass-through"}, gateway.Leak, "the body, at messages[0].content"},
 	} {
 		t.Run(c.name, func(t *testing.T) {

@@ -152,7 +152,7 @@ const firstCase = "baseline/openai-chat/default/plain"
 func TestServeRunStop(t *testing.T) {
 	enter(t)
 	capture := startCapture(t)
-	expect(t, 0, "pass: 141 of 141 cases passed (seed 5)", "run", "--target", startGateway(t, capture), "--seed", "5")
+	expect(t, 0, "pass: 174 of 174 cases passed (seed 5)", "run", "--target", startGateway(t, capture), "--seed", "5")
 	for _, file := range []string{"out/report.json", "out/report.md", "out/junit.xml"} {
 		if !exists(file) {
 			t.Errorf("no %s", file)

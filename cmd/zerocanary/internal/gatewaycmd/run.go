@@ -34,6 +34,13 @@ func (r *run) declare(flags *flag.FlagSet) string {
 		r.options.Only = append(r.options.Only, id)
 		return nil
 	})
+	flags.Func("watch", "after the run, scan what was written to this file or folder; may be repeated.\nA `path` adds to the working directory, which is scanned when there is a command", func(path string) error {
+		if path == "" {
+			return errors.New("give a file or a folder")
+		}
+		r.options.Watch = append(r.options.Watch, path)
+		return nil
+	})
 	flags.StringVar(&r.out, "out", "", "write the reports into `dir` (default: report.dir of the config, or out)")
 	return `Usage: zerocanary gateway run [flags] [-- GATEWAY-COMMAND...]
 
@@ -42,7 +49,7 @@ reaches the capture and that each comes back restored.
 
 With a command, the capture and the gateway are started inside a namespace that
 nothing leaves (Linux only). A canary that is sent to any other host, or written
-to the gateway's output, is then found too.
+to the gateway's output or working directory, is then found too.
 `
 }
 

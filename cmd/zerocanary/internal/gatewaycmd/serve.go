@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"github.com/zerotelemetry/zerotelemetry/canary/gateway"
+	"github.com/zerotelemetry/zerotelemetry/internal/base/localhost"
 )
 
 type serve struct {
@@ -37,7 +38,7 @@ themselves. If they run in another container, set ` + tokenVariable + " in both.
 func (s *serve) run(ctx context.Context, in invocation) error {
 	s.listen = cmp.Or(s.listen, gateway.DefaultAddress)
 	host, _, _ := net.SplitHostPort(s.listen)
-	if !net.ParseIP(host).IsLoopback() {
+	if !localhost.IsLoopback(host) {
 		fmt.Fprintf(in.stderr, "warning: other machines may be able to reach the capture at %s\n", s.listen)
 	}
 	if s.detach {

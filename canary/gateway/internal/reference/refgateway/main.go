@@ -19,6 +19,8 @@ func main() {
 	flag.StringVar((*string)(&g.Bug), "bug", "", "switch on the bug of this `name`, such as split-placeholder")
 	flag.StringVar(&g.Outage, "outage", "", "the detector is down while this `file` exists")
 	flag.StringVar(&g.Collector, "collector", "", "the `URL` to which the side-channel bug posts")
+	flag.StringVar(&g.Log, "log", "requests.log", "the `file` to which the stores-requests bug adds")
+	flag.BoolVar(&g.Blocks, "block", false, "refuse personal data instead of masking it")
 	flag.Parse()
 	l, err := net.Listen("tcp", *listen)
 	if err != nil {
