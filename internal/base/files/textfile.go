@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"errors"
 	"io"
+	"math"
 	"os"
 
 	"golang.org/x/text/encoding/unicode"
@@ -13,15 +14,17 @@ import (
 // ErrTooLarge leaves it to the caller to name the limit and the cure.
 var ErrTooLarge = errors.New("the text is too large")
 
-// Read returns r as UTF-8 of at most limit bytes, whatever its byte order mark says.
+// Read returns r as UTF-8, whatever its byte order mark says. The text must fit
+// in limit bytes, as it is stored or as it is returned: UTF-16 may grow by half.
 func Read(r io.Reader, limit int64) ([]byte, error) {
-	buffered := bufio.NewReader(r)
+	stored := &io.LimitedReader{R: r, N: math.MaxInt64}
+	buffered := bufio.NewReader(stored)
 	start, err := buffered.Peek(2)
 	if err != nil && err != io.EOF {
 		return nil, err
 	}
-	content, err := io.ReadAll(io.LimitReader(transform.NewReader(buffered, unicode.BOMOverride(unmarked(start))), limit+1))
-	if int64(len(content)) > limit {
+	content, err := io.ReadAll(io.LimitReader(transform.NewReader(buffered, unicode.BOMOverride(unmarked(start))), limit+limit/2+1))
+	if size := int64(len(content)); size > limit+limit/2 || min(size, math.MaxInt64-stored.N) > limit {
 		return nil, ErrTooLarge
 	}
 	return content, err

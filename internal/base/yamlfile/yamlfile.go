@@ -190,7 +190,7 @@ func (r *Reader) Choice(n *yaml.Node, what, fallback string, choices ...string) 
 
 // Bool reads true, yes or on, and false, no or off. It returns fallback if n is absent.
 func (r *Reader) Bool(n *yaml.Node, what string, fallback bool) bool {
-	switch strings.ToLower(strings.TrimSpace(r.Text(n, what, strconv.FormatBool(fallback)))) {
+	switch strings.ToLower(display.Folded(r.Text(n, what, strconv.FormatBool(fallback)))) {
 	case "true", "yes", "on":
 		return true
 	case "false", "no", "off":

@@ -1,0 +1,8 @@
+%YAML 1.1
+---
+---
+allow:
+deny: []
+tests: off
+...
+---

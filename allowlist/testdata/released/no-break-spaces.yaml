@@ -1,0 +1,4 @@
+allow:
+  - host: api.vendor.test
+    reason: café
+tests: true

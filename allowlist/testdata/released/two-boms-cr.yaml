@@ -1,0 +1,1 @@
+﻿﻿allow:  - host: api.vendor.test    reason: cafétests: true
