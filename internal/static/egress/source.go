@@ -5,7 +5,7 @@ import (
 	"go/token"
 	"strings"
 
-	"github.com/zerotelemetry/zerotelemetry/allowlist"
+	"github.com/zerotelemetry/zerotelemetry/internal/base/directive"
 	"github.com/zerotelemetry/zerotelemetry/internal/static/observed"
 )
 
@@ -51,7 +51,7 @@ func (s *source) readComments() {
 				s.fromCgo[s.fset.File(file.Package)] = true
 			}
 			for _, comment := range group.List {
-				reason, ok := allowlist.ParseDirective(comment.Text)
+				reason, ok := directive.Parse(comment.Text)
 				if !ok {
 					continue
 				}

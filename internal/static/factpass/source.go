@@ -9,6 +9,8 @@ import (
 
 	"golang.org/x/mod/modfile"
 	"golang.org/x/tools/go/analysis"
+
+	"github.com/zerotelemetry/zerotelemetry/internal/base/files"
 )
 
 // standard is the module path in the standard library's go.mod.
@@ -38,16 +40,12 @@ func IsStandard(dir string) bool {
 // EnclosingModule returns the folder and the module path of the go.mod that
 // governs dir, or nothing.
 func EnclosingModule(dir string) (root, path string) {
-	for {
-		if content, err := os.ReadFile(filepath.Join(dir, "go.mod")); err == nil {
-			return dir, modfile.ModulePath(content)
-		}
-		parent := filepath.Dir(dir)
-		if parent == dir {
-			return "", ""
-		}
-		dir = parent
+	root, ok := files.Enclosing(dir, "go.mod")
+	if !ok {
+		return "", ""
 	}
+	content, _ := os.ReadFile(filepath.Join(root, "go.mod"))
+	return root, modfile.ModulePath(content)
 }
 
 func couldBeStandard(path string) bool {
