@@ -19,7 +19,7 @@ type ledger struct {
 
 // key is what makes two attempts the same one, repeated.
 func (a Attempt) key() Attempt {
-	return Attempt{Network: a.Network, Address: a.Address, Site: a.Site, Program: Program{Exe: a.Program.Exe}}
+	return Attempt{Network: a.Network, Address: a.Address, Site: a.Site, Phase: a.Phase, Program: Program{Exe: a.Program.Exe}}
 }
 
 // open returns the entry for a, or nil if the ledger is full. Only for a new
@@ -75,9 +75,9 @@ func (l *ledger) forget() {
 	l.byKey, l.attempts = nil, nil
 }
 
-// close returns the report. A lookup is left out if the same program went on
+// read returns the report so far. A lookup is left out if the same program went on
 // to reach that host from the same line: it is one attempt, not two.
-func (l *ledger) close() Report {
+func (l *ledger) read() Report {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	reached := map[Attempt]bool{}
@@ -97,7 +97,7 @@ func (l *ledger) close() Report {
 		}
 	}
 	if r.Unlisted > 0 {
-		r.Gaps = append(r.Gaps, fmt.Sprintf("%d attempts past the first %d distinct ones were counted but not judged", r.Unlisted, MaxAttempts))
+		r.Gaps = append(slices.Clip(r.Gaps), fmt.Sprintf("%d attempts past the first %d distinct ones were counted but not judged", r.Unlisted, MaxAttempts))
 	}
 	return r
 }

@@ -1,33 +1,32 @@
 package sandbox
 
 import (
+	"fmt"
 	"net/netip"
 	"net/url"
 	"os"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
 
+	"golang.org/x/sys/unix"
+
+	"github.com/zerotelemetry/zerotelemetry/internal/base/localhost"
 	"github.com/zerotelemetry/zerotelemetry/internal/dynamic/sandbox/seccomp"
 )
 
-// resolverSockets are hidden inside the sandbox. A C library never tries them
-// there, so a program that does is asking for a name. It tries nscd's for any
-// user or group, which is why that one is hidden and not listed.
-var resolverSockets = []string{"/run/systemd/resolve/io.systemd.Resolve", "/run/avahi-daemon/socket"}
-
-const maxCachedProxies = 4096
+// maxCached bounds each of the observer's caches.
+const maxCached = 4096
 
 // localChecks is the state for judging local addresses that lead elsewhere.
 type localChecks struct {
 	removedProxies sync.Map // port → the variable that named it
 
 	// Only the observer uses the rest.
-	proxies      map[proxyKey]string
-	machinePorts map[uint16]bool
-	machinePaths map[string]bool
+	proxies       map[proxyKey]string
+	machinePorts  map[uint16]bool
+	judgedSockets map[socketFile]bool
 }
 
 type proxyKey struct {
@@ -44,20 +43,29 @@ func (b *box) judgeLoopback(c *call, to netip.AddrPort) {
 	}
 	l, port := &b.local, to.Port()
 	if l.machinePorts == nil {
-		l.machinePorts = listeningPorts(os.Getpid())
+		l.machinePorts = listeningPorts(b.outsidePID())
 	}
 	variable := l.proxyVariable(c.Thread, b.threads.executable(c.Thread), port)
 	if variable == "" && !l.machinePorts[port] {
 		return
 	}
 	delete(l.machinePorts, port)
+	forwarded := slices.Contains(b.config.Forward, port)
 	switch {
-	case listeningPorts(b.ns.PID())[port]:
+	case !forwarded && listeningPorts(b.ns.PID())[port]:
 		// Whatever that server passes on is seen.
 	case variable != "":
 		b.record(c, Attempt{Network: "tcp", Address: to.String(), Detail: "the proxy named by " + variable})
-	default:
-		b.ledger.note("%s tried %s, where a server listens outside the sandbox; what that server would pass on is not seen", identify(c.Thread).Name, to)
+		if forwarded {
+			c.refusal = unix.ECONNREFUSED
+		}
+	case !forwarded:
+		cure := ""
+		if b.config.ForwardHint != "" {
+			cure = ". To let it through, " + fmt.Sprintf(b.config.ForwardHint, port)
+		}
+		b.ledger.note("%s tried %s, and isolation refused it: that server listens outside the sandbox, and what it would pass on is not seen%s",
+			identify(c.Thread).Name, to, cure)
 	}
 }
 
@@ -78,7 +86,7 @@ func (l *localChecks) proxyVariable(thread int, exe string, port uint16) string 
 			variable = name
 		}
 	}
-	if l.proxies == nil || len(l.proxies) == maxCachedProxies {
+	if l.proxies == nil || len(l.proxies) == maxCached {
 		l.proxies = map[proxyKey]string{}
 	}
 	l.proxies[key] = variable
@@ -123,39 +131,13 @@ func localProxyPorts(setting string) []uint16 {
 	host := strings.ToLower(u.Hostname())
 	hostname, _ := os.Hostname()
 	ip, err := netip.ParseAddr(host)
-	if (err != nil || !isLocal(ip.Unmap())) && host != "localhost" && !strings.EqualFold(host, hostname) {
+	if (err != nil || !isLocal(ip.Unmap())) && !localhost.IsName(host) && !strings.EqualFold(host, hostname) {
 		return nil
 	}
 	if port, err := strconv.ParseUint(u.Port(), 10, 16); err == nil {
 		return []uint16{uint16(port)}
 	}
 	return []uint16{80, 443, 1080} // clients differ on the default
-}
-
-func (b *box) judgeUnix(c *call, socket string) {
-	if !path.IsAbs(socket) {
-		return
-	}
-	socket = plainSocketPath(socket)
-	if slices.Contains(resolverSockets, socket) {
-		b.record(c, Attempt{Network: "unix", Address: socket, Detail: "a name lookup through the machine's resolver"})
-		return
-	}
-	l := &b.local
-	if l.machinePaths == nil {
-		l.machinePaths = boundPaths(os.Getpid())
-	}
-	if l.machinePaths[socket] && !strings.HasPrefix(socket, "/run/nscd/") {
-		delete(l.machinePaths, socket)
-		b.ledger.note("%s used %s, whose server runs outside the sandbox; what that server sends is not seen", identify(c.Thread).Name, socket)
-	}
-}
-
-func plainSocketPath(socket string) string {
-	if rest, ok := strings.CutPrefix(path.Clean(socket), "/var/run/"); ok {
-		return "/run/" + rest
-	}
-	return path.Clean(socket)
 }
 
 // socketTable returns the rows of a table in a process's /proc/net.
@@ -178,15 +160,4 @@ func listeningPorts(pid int) map[uint16]bool {
 		}
 	}
 	return ports
-}
-
-func boundPaths(pid int) map[string]bool {
-	const name = 7
-	paths := map[string]bool{}
-	for _, row := range socketTable(pid, "unix") {
-		if len(row) > name {
-			paths[plainSocketPath(strings.Join(row[name:], " "))] = true
-		}
-	}
-	return paths
 }

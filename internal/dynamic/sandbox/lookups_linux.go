@@ -101,7 +101,8 @@ func (b *box) readQuery(at endpoint, from uint16, packet []byte) (resolver.Query
 		b.scanQuery(at, q, packet)
 	}
 	switch {
-	case !ok && at.address == nameserver:
+	case !ok && (at.address == nameserver || at.side == namespace.Inside):
+		// A stub on loopback would pass it on. Any other server is on record.
 		a.Network, a.Address, a.Detail = at.network, "nameserver:53", "a message that is not a plain DNS query"
 		b.ledger.add(a)
 	case q.Host != "":
@@ -115,9 +116,9 @@ func (b *box) scanQuery(at endpoint, q resolver.Query, packet []byte) {
 	if shown := b.sink.Name(q.Text); shown != "" && q.Host != "" {
 		b.redacted.Store(q.Host, shown)
 	} else if at.address == nameserver || at.side == namespace.Inside {
-		b.sink.Datagram("nameserver:53", packet)
+		b.sink.Query("nameserver:53", packet)
 	} else {
-		b.sink.Datagram(b.attemptAt(at).Address, packet)
+		b.sink.Query(b.attemptAt(at).Address, packet)
 	}
 }
 

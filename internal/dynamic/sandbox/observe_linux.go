@@ -11,11 +11,10 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/zerotelemetry/zerotelemetry/internal/base/localhost"
 	"github.com/zerotelemetry/zerotelemetry/internal/dynamic/sandbox/namespace"
 	"github.com/zerotelemetry/zerotelemetry/internal/dynamic/sandbox/seccomp"
 )
-
-const dnsPort = 53
 
 var (
 	nameserver     = netip.AddrPortFrom(netip.AddrFrom4(namespace.Nameserver), dnsPort)
@@ -24,7 +23,7 @@ var (
 )
 
 func isLocal(ip netip.Addr) bool {
-	return ip.IsLoopback() || ip.IsUnspecified() || ip == netip.AddrFrom4(namespace.OwnIPv4) ||
+	return localhost.IsAddr(ip) || ip == netip.AddrFrom4(namespace.OwnIPv4) ||
 		ip == netip.AddrFrom16(namespace.OwnIPv6) || ip == netip.AddrFrom16(namespace.OwnLinkLocal)
 }
 
@@ -167,7 +166,7 @@ func (b *box) judgeInternet(c *call, to netip.AddrPort) error {
 	}
 	switch {
 	case to.Port() == dnsPort && (network == "tcp" || network == "udp"):
-		b.askers.remember(socket, network, Attempt{Program: identify(c.Thread), Site: b.locate(c)})
+		b.askers.remember(socket, network, Attempt{Program: identify(c.Thread), Site: b.locate(c), Phase: b.currentPhase()})
 		err := b.serveNames(at)
 		if at.side == namespace.Inside && errors.Is(err, unix.EADDRINUSE) {
 			return nil // the command runs a name server of its own
@@ -225,7 +224,7 @@ func networkOf(socket int) (string, error) {
 }
 
 func (b *box) record(c *call, a Attempt) {
-	a.Program.Exe, a.Site = b.threads.executable(c.Thread), b.locate(c)
+	a.Phase, a.Program.Exe, a.Site = b.currentPhase(), b.threads.executable(c.Thread), b.locate(c)
 	c.entries = append(c.entries, b.ledger.open(a, func() Program { return identify(c.Thread) }))
 }
 

@@ -82,9 +82,9 @@ func (p *process) finish() {
 func exitError(status syscall.WaitStatus) error {
 	switch {
 	case status.Signaled():
-		return &ExitError{-1, "signal: " + status.Signal().String()}
+		return &ExitError{-1, status.Signal(), "signal: " + status.Signal().String()}
 	case status.ExitStatus() != 0:
-		return &ExitError{status.ExitStatus(), "exit status " + strconv.Itoa(status.ExitStatus())}
+		return &ExitError{status.ExitStatus(), 0, "exit status " + strconv.Itoa(status.ExitStatus())}
 	}
 	return nil
 }
@@ -94,13 +94,15 @@ func (p *process) Wait() error {
 	return p.err
 }
 
-func (p *process) Stop(grace time.Duration) {
+func (p *process) Stop(grace time.Duration) (killed bool) {
 	_ = p.child.Signal(unix.SIGTERM, false)
 	select {
 	case <-p.done:
+		return false
 	case <-time.After(grace):
 		_ = p.child.Signal(unix.SIGKILL, false)
 		<-p.done
+		return true
 	}
 }
 

@@ -13,7 +13,8 @@ type Report struct {
 	Unlisted int64     // attempts past the first MaxAttempts distinct ones
 	Leaks    []Leak
 	Unread   []Unread
-	Ended    []Program // still running when the sandbox closed
+	Ended    []Program // still running after the linger
+	Killed   []Program // still running after SIGTERM and the grace
 
 	// Gaps say what could not be observed. A report with any proves nothing.
 	Gaps []string
@@ -31,6 +32,7 @@ type Attempt struct {
 	Detail  string
 	Program Program
 	Site    Site
+	Phase   string
 	Count   int64
 }
 

@@ -22,12 +22,16 @@ package sandbox
 
 import (
 	"context"
+	"errors"
 	"io"
 	"net"
+	"net/url"
 	"os"
+	"syscall"
 	"time"
 
 	"github.com/zerotelemetry/zerotelemetry/canary/decoy"
+	"github.com/zerotelemetry/zerotelemetry/internal/dynamic/sandbox/sink"
 )
 
 // A Config says what a sandbox looks for, beyond attempts.
@@ -37,12 +41,51 @@ type Config struct {
 	// and scans all that it receives. Commands are told to trust its CA.
 	Watch []decoy.Value
 
-	// Closing Hurry cuts short the wait in Sandbox.Close.
+	// Script chooses the sink's answers, and Capture is given all that it
+	// receives, with the phase. Either turns it on, and is called concurrently.
+	Script  func(method string, u *url.URL) (sink.Reply, bool)
+	Capture func(phase string, r sink.Request)
+
+	// Forward lists TCP ports of the sandbox's loopback that lead to the same
+	// port of the machine's. ForwardHint tells the user how to add the port %d.
+	Forward     []uint16
+	ForwardHint string
+
+	// Outside is for a caller that is not on the machine's own network.
+	Outside Outside
+
+	// Grace is how long Sandbox.Close watches the processes that it has sent
+	// SIGTERM. Zero means DefaultGrace.
+	Grace time.Duration
+
+	// Closing Hurry cuts short the linger in Sandbox.Close.
 	Hurry <-chan struct{}
 
 	// Locate finds the source line of an attempt, while its call is held.
 	Locate func(Sandbox, Caller) Site
 }
+
+// DefaultGrace lets a program send what it sends on its way out.
+const DefaultGrace = 5 * time.Second
+
+// Outside is a process on the machine's own network.
+type Outside struct {
+	PID    int
+	Socket func(family int) (fd int, err error) // opens a non-blocking TCP socket there
+}
+
+// CheckForward says why a port cannot be forwarded, or returns nil.
+func CheckForward(port int) error {
+	switch {
+	case port < 1 || port > 65535:
+		return errors.New("give a TCP port from 1 to 65535, such as 5432")
+	case port == dnsPort:
+		return errors.New("port 53 cannot be forwarded: lookups would leave unseen")
+	}
+	return nil
+}
+
+const dnsPort = 53
 
 // A Sandbox is a set of namespaces and their observer. Its methods are safe for
 // concurrent use.
@@ -55,8 +98,18 @@ type Sandbox interface {
 	Listen(network, address string) (net.Listener, error)
 	DialContext(ctx context.Context, network, address string) (net.Conn, error)
 
-	// Close waits up to linger for the processes inside to end, ends those
-	// that are left, and reports what it saw. It must be called, once.
+	// SetPhase names the attempts that follow.
+	SetPhase(phase string)
+
+	// Attempts returns those made so far.
+	Attempts() []Attempt
+
+	// Idle returns a channel that is closed once no process is left.
+	Idle() <-chan struct{}
+
+	// Close waits up to linger for the processes inside to end, sends SIGTERM
+	// to those that are left, watches them for the grace, kills them, and
+	// reports what it saw. It must be called, once.
 	Close(linger time.Duration) Report
 }
 
@@ -84,8 +137,9 @@ type Process interface {
 	// is an *ExitError. It may be called more than once.
 	Wait() error
 
-	// Stop sends SIGTERM, then SIGKILL after grace, and waits.
-	Stop(grace time.Duration)
+	// Stop sends SIGTERM, then SIGKILL after grace, and waits. It reports
+	// whether SIGKILL was needed.
+	Stop(grace time.Duration) (killed bool)
 
 	// Relay passes on a signal that the caller received, unless it went to
 	// the whole process group and so has reached the command already.
@@ -94,8 +148,9 @@ type Process interface {
 
 // An ExitError is the end of a command that did not succeed.
 type ExitError struct {
-	Code int // -1 after a signal
-	text string
+	Code   int            // -1 after a signal
+	Signal syscall.Signal // 0 without one
+	text   string
 }
 
 func (e *ExitError) Error() string { return e.text }
@@ -128,4 +183,7 @@ type Site struct {
 	File string
 	Line int
 	Test string // the test that was running there
+
+	// Package is set if the place is in the initialisation of a dependency.
+	Package string
 }

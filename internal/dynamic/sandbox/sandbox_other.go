@@ -3,6 +3,7 @@
 package sandbox
 
 import (
+	"net"
 	"os"
 	"runtime"
 )
@@ -17,6 +18,9 @@ func Start(Config) (Sandbox, error) {
 
 // Nested reports whether the calling process runs inside a sandbox.
 func Nested() bool { return false }
+
+// HardwareAddress returns the MAC address that commands see.
+func HardwareAddress() net.HardwareAddr { return nil }
 
 // Relayed returns the signals to pass to Process.Relay.
 func Relayed() []os.Signal { return []os.Signal{os.Interrupt} }

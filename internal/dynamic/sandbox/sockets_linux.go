@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/zerotelemetry/zerotelemetry/internal/base/localhost"
 	"github.com/zerotelemetry/zerotelemetry/internal/dynamic/sandbox/namespace"
 )
 
@@ -59,7 +60,7 @@ func localAddress(network, address string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if host == "" || strings.EqualFold(host, "localhost") {
+	if host == "" || localhost.IsName(host) {
 		host = "127.0.0.1"
 	}
 	if ip, err := netip.ParseAddr(host); err != nil || !isLocal(ip.Unmap()) {

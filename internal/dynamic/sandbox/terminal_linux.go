@@ -61,11 +61,31 @@ func (p *process) openTerminal(b *box, c Command) error {
 	}
 	go func() {
 		if c.Stdin != nil {
-			_, _ = io.Copy(master, c.Stdin)
+			_, _ = io.Copy(keyboard{b, master}, c.Stdin)
 		}
 		endInput(master, slave)
 	}()
 	return nil
+}
+
+// A keyboard types on a command's terminal. There Ctrl-C signals the command
+// alone, so only here can it be seen that the run was cut short.
+type keyboard struct {
+	box    *box
+	master *os.File
+}
+
+func (k keyboard) Write(keys []byte) (int, error) {
+	_ = ioctl(k.master, func(fd int) error {
+		modes, err := unix.IoctlGetTermios(fd, unix.TCGETS)
+		if err == nil && modes.Lflag&unix.ISIG != 0 && slices.ContainsFunc(keys, func(key byte) bool {
+			return key != 0 && (key == modes.Cc[unix.VINTR] || key == modes.Cc[unix.VQUIT])
+		}) {
+			k.box.ledger.gap("interrupted from the terminal, so the rest of the run was not seen")
+		}
+		return err
+	})
+	return k.master.Write(keys)
 }
 
 // endInput types Ctrl-D whenever nothing is left to read, until slave is closed.

@@ -11,12 +11,27 @@ import (
 )
 
 func (b *box) startSink() (err error) {
-	if len(b.config.Watch) > 0 {
-		b.sink, err = sink.New(b.config.Watch,
-			func(l Leak) { list(&b.ledger, &b.ledger.report.Leaks, l) },
-			func(u Unread) { list(&b.ledger, &b.ledger.report.Unread, u) })
+	c := b.config
+	if len(c.Watch) == 0 && c.Script == nil && c.Capture == nil {
+		return nil
 	}
-	return err
+	if b.sink, err = sink.New(c.Watch, func(l Leak) { list(&b.ledger, &b.ledger.report.Leaks, l) }, b.cannotRead); err != nil {
+		return err
+	}
+	b.sink.Script = c.Script
+	if c.Capture != nil {
+		b.sink.Received = func(r sink.Request) { c.Capture(b.currentPhase(), r) }
+	}
+	return nil
+}
+
+// cannotRead matters only if something was to be read.
+func (b *box) cannotRead(u Unread) {
+	if len(b.config.Watch) > 0 || b.config.Capture != nil {
+		list(&b.ledger, &b.ledger.report.Unread, u)
+	} else {
+		b.ledger.note("%s got no answer: %s", u.Host, u.Reason)
+	}
 }
 
 // watch makes the sink answer at an endpoint.
@@ -36,7 +51,7 @@ func (b *box) watch(at endpoint) error {
 			datagram: func(_ *net.UDPConn, _ netip.AddrPort, packet []byte) { b.sink.Datagram(host, packet) },
 		})
 	}
-	list(&b.ledger, &b.ledger.report.Unread, Unread{Host: host, Reason: reason})
+	b.cannotRead(Unread{Host: host, Reason: reason})
 	return nil
 }
 

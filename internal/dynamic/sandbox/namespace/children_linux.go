@@ -135,3 +135,12 @@ func (c *children) signal(pid int, sig syscall.Signal, relayed bool) {
 		_ = unix.Kill(pid, sig)
 	})
 }
+
+// terminateAll asks every other process to end, and wakes those that are
+// stopped. For the first process of a PID namespace, -1 means those in it.
+func terminateAll() {
+	if os.Getpid() == 1 {
+		_ = unix.Kill(-1, unix.SIGTERM)
+		_ = unix.Kill(-1, unix.SIGCONT)
+	}
+}

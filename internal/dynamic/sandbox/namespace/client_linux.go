@@ -8,12 +8,12 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
-	"strings"
 	"sync"
 	"syscall"
 
 	"golang.org/x/sys/unix"
 
+	"github.com/zerotelemetry/zerotelemetry/internal/dynamic/sandbox/machine"
 	"github.com/zerotelemetry/zerotelemetry/internal/dynamic/sandbox/seccomp"
 )
 
@@ -72,7 +72,7 @@ func startInit(socket *os.File, everyID bool) (*exec.Cmd, error) {
 	attr.AmbientCaps = []uintptr{unix.CAP_SYS_ADMIN, unix.CAP_NET_ADMIN}
 	cmd := &exec.Cmd{
 		Path:        "/proc/self/exe",
-		Args:        []string{initName},
+		Args:        []string{machine.InitName},
 		Stderr:      os.Stderr,
 		ExtraFiles:  []*os.File{socket},
 		SysProcAttr: attr,
@@ -87,48 +87,8 @@ func underlying(err error) error {
 	return err
 }
 
-// UserAttr asks for a user namespace in which the caller keeps its own ids.
-// With everyID, which takes root, so does everyone else: root then keeps its
-// access to other users' files.
-func UserAttr(everyID bool) *syscall.SysProcAttr {
-	attr := &syscall.SysProcAttr{
-		Cloneflags:  unix.CLONE_NEWUSER,
-		UidMappings: []syscall.SysProcIDMap{{ContainerID: os.Geteuid(), HostID: os.Geteuid(), Size: 1}},
-		GidMappings: []syscall.SysProcIDMap{{ContainerID: os.Getegid(), HostID: os.Getegid(), Size: 1}},
-	}
-	if everyID {
-		attr.UidMappings, attr.GidMappings = knownIDs("/proc/self/uid_map"), knownIDs("/proc/self/gid_map")
-		setgroups, _ := os.ReadFile("/proc/self/setgroups")
-		attr.GidMappingsEnableSetgroups = strings.HasPrefix(string(setgroups), "allow")
-	}
-	return attr
-}
-
-func knownIDs(path string) (ids []syscall.SysProcIDMap) {
-	data, _ := os.ReadFile(path)
-	for line := range strings.Lines(string(data)) {
-		var first, outer, size int
-		if _, err := fmt.Sscan(line, &first, &outer, &size); err == nil {
-			ids = append(ids, syscall.SysProcIDMap{ContainerID: first, HostID: first, Size: size})
-		}
-	}
-	return ids
-}
-
-// Nested reports whether the calling process runs inside a Namespace.
-func Nested() bool {
-	fd, err := unix.Socket(unix.AF_INET, unix.SOCK_DGRAM|unix.SOCK_CLOEXEC, 0)
-	if err != nil {
-		return false
-	}
-	defer unix.Close(fd)
-	link, _ := unix.NewIfreq("eth0")
-	if unix.IoctlIfreq(fd, unix.SIOCGIFINDEX, link) != nil || link.Uint32() != eth0 || unix.IoctlIfreq(fd, unix.SIOCGIFADDR, link) != nil {
-		return false
-	}
-	ip, _ := link.Inet4Addr()
-	return string(ip) == string(OwnIPv4[:])
-}
+// UserAttr is [machine.UserAttr].
+func UserAttr(everyID bool) *syscall.SysProcAttr { return machine.UserAttr(everyID) }
 
 // PID returns the id of the first process, as the caller sees it.
 func (n *Namespace) PID() int { return n.init.Process.Pid }
@@ -231,6 +191,12 @@ func (c *Child) Wait() syscall.WaitStatus {
 // the whole process group, as a terminal's does, and so has arrived already.
 func (c *Child) Signal(sig syscall.Signal, relayed bool) error {
 	_, _, err := c.ns.call(message{Op: opSignal, PID: c.pid, Signal: sig, Relayed: relayed})
+	return err
+}
+
+// Terminate sends SIGTERM to every process inside.
+func (n *Namespace) Terminate() error {
+	_, _, err := n.call(message{Op: opTerminate})
 	return err
 }
 

@@ -9,16 +9,14 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/zerotelemetry/zerotelemetry/internal/dynamic/sandbox/machine"
 	"github.com/zerotelemetry/zerotelemetry/internal/dynamic/sandbox/seccomp"
 )
-
-// initName is the argument that marks the copy of the program as the init process.
-const initName = "zerocanary-init"
 
 const parentWire = wire(3)
 
 func init() {
-	if len(os.Args) == 1 && os.Args[0] == initName && os.Getpid() == 1 {
+	if len(os.Args) == 1 && os.Args[0] == machine.InitName && os.Getpid() == 1 {
 		serve()
 		// Unlike os.Exit, this does not linger under the race detector.
 		syscall.Exit(0)
@@ -149,6 +147,8 @@ func (s *server) handle(m message, given []int) (reply message, fds []int, err e
 		})
 	case opSignal:
 		s.children.signal(m.PID, m.Signal, m.Relayed)
+	case opTerminate:
+		terminateAll()
 	case opIdle:
 		s.children.closeWhenIdle(given[0])
 	}

@@ -6,17 +6,9 @@ import (
 	"path/filepath"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/zerotelemetry/zerotelemetry/internal/dynamic/sandbox/machine"
 )
-
-// resolverDirs hold the sockets of daemons that look names up for their
-// clients, and would do so outside the namespace.
-var resolverDirs = []string{
-	resolvedDir, "/var/run/systemd/resolve",
-	"/run/nscd", "/var/run/nscd",
-	"/run/avahi-daemon", "/var/run/avahi-daemon",
-}
-
-const resolvedDir = "/run/systemd/resolve"
 
 // staging is where the replacement files are written: any directory would do,
 // and this one is sure to exist.
@@ -26,10 +18,11 @@ func setUpMounts() (notes []string, err error) {
 	if err := unix.Mount("", "/", "", unix.MS_REC|unix.MS_SLAVE, ""); err != nil {
 		return nil, fmt.Errorf("detach the mounts: %w", err)
 	}
-	if err := hideResolvers(); err != nil {
+	hostname, _ := os.Hostname()
+	if err := hideResolvers(hostname); err != nil {
 		return nil, err
 	}
-	if err := replaceNameFiles(); err != nil {
+	if err := replaceNameFiles(hostname); err != nil {
 		return nil, err
 	}
 	if err := unix.Mount("proc", "/proc", "proc", unix.MS_NOSUID|unix.MS_NODEV|unix.MS_NOEXEC, ""); err != nil {
@@ -38,9 +31,9 @@ func setUpMounts() (notes []string, err error) {
 	return notes, nil
 }
 
-func hideResolvers() error {
+func hideResolvers(hostname string) error {
 	hidden := map[string]bool{}
-	for _, dir := range resolverDirs {
+	for _, dir := range machine.ResolverDirs {
 		dir, err := filepath.EvalSymlinks(dir)
 		if err != nil || hidden[dir] {
 			continue
@@ -50,10 +43,10 @@ func hideResolvers() error {
 			return fmt.Errorf("hide %s: %w", dir, err)
 		}
 	}
-	if hidden[resolvedDir] {
+	if hidden[machine.ResolvedDir] {
 		// /etc/resolv.conf is usually a link to one of these.
 		for _, name := range []string{"resolv.conf", "stub-resolv.conf"} {
-			if err := writeReadable(filepath.Join(resolvedDir, name), resolvConf()); err != nil {
+			if err := writeReadable(filepath.Join(machine.ResolvedDir, name), resolvConf(hostname)); err != nil {
 				return err
 			}
 		}
@@ -63,10 +56,9 @@ func hideResolvers() error {
 
 // replaceNameFiles sends every lookup to the Nameserver. A file that does not
 // exist is left so: C libraries then ask 127.0.0.1, which the observer answers.
-func replaceNameFiles() error {
-	hostname, _ := os.Hostname()
+func replaceNameFiles(hostname string) error {
 	replacements := map[string]func(old string) string{
-		"/etc/resolv.conf":   func(string) string { return resolvConf() },
+		"/etc/resolv.conf":   func(string) string { return resolvConf(hostname) },
 		"/etc/nsswitch.conf": nsswitchConf,
 		"/etc/hosts":         func(old string) string { return hostsFile(old, hostname) },
 	}

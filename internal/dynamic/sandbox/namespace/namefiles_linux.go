@@ -9,10 +9,16 @@ import (
 // privateSuffixes end the names that no public host has.
 var privateSuffixes = []string{"localhost", "localdomain", "local", "internal", "lan", "home", "test", "example", "invalid"}
 
-func resolvConf() string {
+// resolvConf has each name asked for as it is written. Resolvers add the domain
+// of the machine's name unless there is a search list; given the list ".", musl
+// asks for a name with no dot only if ndots is 0.
+func resolvConf(hostname string) string {
 	ip := Nameserver
-	// "search ." stops resolvers from adding the machine's domain to a name.
-	return fmt.Sprintf("nameserver %d.%d.%d.%d\nsearch .\n", ip[0], ip[1], ip[2], ip[3])
+	conf := fmt.Sprintf("nameserver %d.%d.%d.%d\noptions ndots:0\n", ip[0], ip[1], ip[2], ip[3])
+	if strings.Contains(hostname, ".") {
+		conf += "search .\n"
+	}
+	return conf
 }
 
 // nsswitchConf takes the modules that ask a daemon off the hosts line.

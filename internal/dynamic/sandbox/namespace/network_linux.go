@@ -8,14 +8,11 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/zerotelemetry/zerotelemetry/internal/dynamic/sandbox/machine"
 	"github.com/zerotelemetry/zerotelemetry/internal/dynamic/sandbox/rtnl"
 )
 
-// eth0 is past the indexes of the tunnel devices that some kernels put in
-// every new namespace.
-const eth0 = 77
-
-var hardwareAddress = []byte{2, 0, 0, 0, 0, 2} // OwnLinkLocal follows from it
+const eth0 = machine.LinkIndex
 
 // setUpNetwork gives the Inside what a connected machine has, since programs
 // that find no interface or no route give up before they try anything.
@@ -38,7 +35,7 @@ func setUpNetwork(farThread thread) (notes []string, err error) {
 	}
 	defer far.Close()
 
-	if err := far.AddVeth("eth0", eth0, hardwareAddress, os.Getpid()); err != nil {
+	if err := far.AddVeth("eth0", eth0, HardwareAddress[:], os.Getpid()); err != nil {
 		return nil, fmt.Errorf("create a veth pair: %w", err)
 	}
 	route := func(own []byte, bits int) error {

@@ -20,6 +20,7 @@ const (
 	opControl                      // makes the control attempt
 	opSpawn                        // takes a pipe for the wait status, then the command's files
 	opSignal
+	opTerminate
 	opIdle // takes a pipe, and closes it once no process is left
 )
 

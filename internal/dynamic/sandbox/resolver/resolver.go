@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"golang.org/x/net/dns/dnsmessage"
+
+	"github.com/zerotelemetry/zerotelemetry/internal/base/localhost"
 )
 
 // Each name's number fills the last two bytes of these addresses. Names past
@@ -102,7 +104,7 @@ func (r *Resolver) Parse(packet []byte) (Query, bool) {
 	ip, reverse := reverseAddress(name)
 	q.reverse = reverse
 	switch {
-	case reverse && r.isLocal(ip), name == r.hostname, name == "localhost", strings.HasSuffix(name, ".localhost"):
+	case reverse && r.isLocal(ip), name == r.hostname, localhost.IsName(name):
 	case reverse:
 		if q.Host, _ = r.Name(ip); q.Host == "" {
 			q.Host = ip.String()

@@ -2,8 +2,12 @@ package sink
 
 import (
 	"bytes"
+	"fmt"
+	"net/http"
 	"slices"
 	"strings"
+
+	"github.com/zerotelemetry/zerotelemetry/canary/decoy"
 )
 
 // opaqueFormats are the first bytes of files that the scanner cannot unpack.
@@ -18,20 +22,54 @@ var opaqueFormats = []struct{ name, magic string }{
 
 var zlibHeader = []byte{0x78, 0x9c}
 
-func namesDeflate(encodings string) bool {
-	return strings.Contains(strings.ToLower(encodings), "deflate")
+// maxHeld bounds the bytes that all connections together keep in memory.
+const maxHeld = 2 * decoy.MaxSize
+
+func (s *Sink) crowded() bool { return s.held.Load() > maxHeld }
+
+// A body keeps what is written to it, as far as there is room.
+type body struct {
+	visit   *visit
+	data    []byte
+	dropped bool
 }
 
-func (v *visit) scanBody(body []byte, deflated bool) {
+func (b *body) Write(p []byte) (int, error) {
+	switch {
+	case b.dropped, len(b.data) > decoy.MaxSize: // the scanner reports that size
+	case b.visit.crowded():
+		b.dropped = true
+		b.visit.cannotRead(fmt.Sprintf("more than %d MiB were being sent at once", maxHeld>>20))
+	default:
+		b.data = append(b.data, p...)
+		b.visit.held.Add(int64(len(p)))
+	}
+	return len(p), nil
+}
+
+func (b *body) release() {
+	b.visit.held.Add(-int64(len(b.data)))
+	b.data = nil
+}
+
+// Packing returns the format of a file in data that the scanner cannot unpack,
+// or "". A file is the whole body, or a part of a form.
+func Packing(data []byte) string {
+	for _, format := range opaqueFormats {
+		if bytes.HasPrefix(data, []byte(format.magic)) || bytes.Contains(data, []byte("\r\n\r\n"+format.magic)) {
+			return format.name
+		}
+	}
+	return ""
+}
+
+func (v *visit) scanBody(body []byte, header http.Header) {
 	v.scan("body", body)
-	if deflated {
+	if strings.Contains(strings.ToLower(strings.Join(header["Content-Encoding"], ",")), "deflate") {
 		// Many clients leave out the header by which the scanner knows the format.
 		v.scan("body", slices.Concat(zlibHeader, body))
 	}
-	for _, format := range opaqueFormats {
-		// A file is the whole body, or a part of a form.
-		if bytes.HasPrefix(body, []byte(format.magic)) || bytes.Contains(body, []byte("\r\n\r\n"+format.magic)) {
-			v.cannotRead("a body is encoded with " + format.name)
-		}
+	if format := Packing(body); format != "" {
+		v.cannotRead("a body is encoded with " + format)
 	}
 }

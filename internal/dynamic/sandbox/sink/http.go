@@ -2,6 +2,7 @@ package sink
 
 import (
 	"bytes"
+	"fmt"
 	"io"
 	"maps"
 	"net/http"
@@ -10,14 +11,6 @@ import (
 	"time"
 
 	"golang.org/x/net/http2"
-
-	"github.com/zerotelemetry/zerotelemetry/canary/decoy"
-)
-
-// An empty JSON object satisfies most clients, so that they go on to send more.
-const (
-	replyBody = "{}"
-	replyHead = "HTTP/1.1 200 OK\r\nContent-Type: application/json\r\nContent-Length: 2\r\n"
 )
 
 var methods = []string{"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS", "TRACE", "CONNECT", "QUERY", "PROPFIND", "REPORT", "MKCOL", "PRI"}
@@ -67,24 +60,38 @@ func (v *visit) serveHTTP(in *tape) {
 		if strings.EqualFold(r.Header.Get("Expect"), "100-continue") {
 			reply("HTTP/1.1 100 Continue\r\n\r\n")
 		}
-		body, err := io.ReadAll(io.LimitReader(r.Body, decoy.MaxSize+1))
-		v.scanBody(body, slices.ContainsFunc(r.Header["Content-Encoding"], namesDeflate))
-		_, _ = io.Copy(io.Discard, r.Body)
+		body := body{visit: v}
+		_, err = io.Copy(&body, r.Body)
+		v.scanBody(body.data, r.Header)
 		v.scanHeaders(r.Trailer)
+		for name, values := range r.Trailer {
+			r.Header[name] = append(r.Header[name], values...)
+		}
+		answer := v.answer(Request{Method: r.Method, Proto: r.Proto, Header: r.Header, Body: body.data}, r.Host, r.RequestURI)
+		body.release()
 		in.cut()
-		switch {
-		case err != nil:
+		if err != nil {
 			v.serveUnknown(in)
 			return
-		case r.Method == http.MethodHead:
-			reply(replyHead + "\r\n")
-		default:
-			reply(replyHead + "\r\n" + replyBody)
+		}
+		if r.Method == http.MethodHead {
+			reply(answer.head())
+		} else {
+			reply(answer.head() + string(answer.Body))
 		}
 		if r.Close {
 			closeWrite(in.conn)
 		}
 	}
+}
+
+// head returns all that comes before the body, in HTTP/1.1.
+func (r Reply) head() string {
+	var b strings.Builder
+	fmt.Fprintf(&b, "HTTP/1.1 %d %s\r\n", r.Status, http.StatusText(r.Status))
+	_ = r.Header.Write(&b)
+	fmt.Fprintf(&b, "Content-Length: %d\r\n\r\n", len(r.Body))
+	return b.String()
 }
 
 func (v *visit) scanHeaders(header http.Header) {

@@ -7,9 +7,11 @@ import (
 	"crypto/tls"
 	"errors"
 	"net"
+	"net/url"
 	"os"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/zerotelemetry/zerotelemetry/canary/decoy"
@@ -35,11 +37,17 @@ type Unread struct{ Host, Reason string }
 
 // A Sink is safe for concurrent use, and calls its callbacks concurrently.
 type Sink struct {
+	// Script chooses replies, and Received is given each request. They may be
+	// nil, and are set before the first use.
+	Script   func(method string, u *url.URL) (Reply, bool)
+	Received func(Request)
+
 	scanner   *decoy.Scanner
 	authority *authority
 	leak      func(Leak)
 	unread    func(Unread)
-	webHosts  sync.Map // those that were spoken to in HTTP
+	webHosts  sync.Map     // those that were spoken to in HTTP
+	held      atomic.Int64 // bytes of bodies and tapes in memory
 }
 
 // New returns a sink that looks for values.
@@ -77,6 +85,9 @@ func (s *Sink) holdsValue(text string) bool {
 	return len(matches) > 0 || err != nil
 }
 
+// Query scans a message to a name server.
+func (s *Sink) Query(host string, packet []byte) { s.visit(host).scan("datagram", packet) }
+
 // Datagram scans a datagram that was sent to host.
 func (s *Sink) Datagram(host string, packet []byte) {
 	const quicMinimum, quicLongHeader = 1200, 0xc0
@@ -87,6 +98,8 @@ func (s *Sink) Datagram(host string, packet []byte) {
 		v.cannotRead("it uses QUIC")
 	case bytes.HasPrefix(packet, []byte{tlsHandshake, 0xfe}):
 		v.cannotRead("it uses DTLS")
+	default:
+		v.received(Request{Method: MethodDatagram, URL: "udp://" + host, Body: packet})
 	}
 }
 
@@ -101,9 +114,10 @@ func (s *Sink) Serve(host string, conn net.Conn) {
 // A visit is one connection, datagram or lookup.
 type visit struct {
 	*Sink
-	host   string
-	found  map[string]bool // by the value's name
-	layers int
+	host      string
+	found     map[string]bool // by the value's name
+	layers    int
+	encrypted bool
 }
 
 func (s *Sink) visit(host string) *visit {
@@ -167,6 +181,7 @@ func (v *visit) serve(conn net.Conn, web bool) {
 		v.serveHTTP(in)
 	default:
 		v.serveUnknown(in)
+		v.received(Request{Method: MethodStream, URL: "tcp://" + v.host, Body: in.kept})
 	}
 }
 
@@ -183,6 +198,7 @@ func (v *visit) serveTLS(in *tape, web bool) {
 		v.cannotRead("the TLS handshake failed: the program pins its certificates, ignores SSL_CERT_FILE and its kin, or ended first")
 		return
 	}
+	v.encrypted = true
 	v.serve(conn, web || conn.ConnectionState().NegotiatedProtocol != "")
 }
 

@@ -34,33 +34,41 @@ func newTape(v *visit, conn net.Conn) *tape {
 	t := &tape{visit: v, conn: conn}
 	t.Reader = bufio.NewReader(readerFunc(func(b []byte) (int, error) {
 		n, err := conn.Read(b)
-		if len(t.kept) > tapeSize {
+		if len(t.kept) > tapeSize || len(t.kept) > 4*tapeOverlap && v.crowded() {
 			v.scanRest(t.kept)
-			t.kept = append(t.kept[:0], t.kept[len(t.kept)-tapeOverlap:]...)
+			t.keep(bytes.Clone(t.kept[len(t.kept)-tapeOverlap:]))
 		}
 		if !t.off {
-			t.kept = append(t.kept, b[:n]...)
+			t.keep(append(t.kept, b[:n]...))
 		}
 		return n, err
 	}))
 	return t
 }
 
+func (t *tape) keep(data []byte) {
+	t.visit.held.Add(int64(len(data) - len(t.kept)))
+	t.kept = data
+}
+
 // flush scans all that was read.
 func (t *tape) flush() {
 	t.visit.scanRest(t.kept)
-	t.kept = nil
+	t.keep(nil)
 }
 
 // cut scans what was consumed, and keeps what was read ahead.
 func (t *tape) cut() {
 	end := max(len(t.kept)-t.Buffered(), 0)
 	t.visit.scanRest(t.kept[:end])
-	t.kept = bytes.Clone(t.kept[end:])
+	t.keep(bytes.Clone(t.kept[end:]))
 }
 
 // forget stops the tape, when another layer takes over its bytes.
-func (t *tape) forget() { t.kept, t.off = nil, true }
+func (t *tape) forget() {
+	t.keep(nil)
+	t.off = true
+}
 
 // rest returns the connection, with what was read ahead put back.
 func (t *tape) rest() net.Conn { return tapeConn{t.conn, t} }

@@ -1,12 +1,17 @@
 package namespace
 
+import "github.com/zerotelemetry/zerotelemetry/internal/dynamic/sandbox/machine"
+
 // The addresses come from the ranges set aside for benchmarks (RFC 2544,
 // RFC 5180), which no real host has and few programs treat as private.
 var (
 	// OwnIPv4, OwnIPv6 and OwnLinkLocal are those of eth0 on the Inside.
-	OwnIPv4      = [4]byte{198, 18, 77, 2}
+	OwnIPv4      = machine.LinkAddress
 	OwnIPv6      = [16]byte{0x20, 0x01, 0, 2, 7: 0x77, 15: 2}
 	OwnLinkLocal = [16]byte{0xfe, 0x80, 11: 0xff, 12: 0xfe, 15: 2}
+
+	// HardwareAddress is that of eth0. OwnLinkLocal follows from it.
+	HardwareAddress = [6]byte{2, 0, 0, 0, 0, 2}
 
 	// Broadcast is that of eth0.
 	Broadcast = [4]byte{198, 18, 77, 255}
