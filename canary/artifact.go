@@ -17,7 +17,7 @@ const (
 )
 
 // An Artifact is the record of a run. Its JSON form is stable, and no list in
-// it is null.
+// it is null. A list that belongs to a setting is left out without it.
 type Artifact struct {
 	Version    int       `json:"version"`
 	Verdict    Verdict   `json:"verdict"`
@@ -35,6 +35,10 @@ type Artifact struct {
 	Decoys []string `json:"decoys"` // the names of those that were planted
 	Leaks  []Leak   `json:"leaks"`
 	Unread []Unread `json:"unread"`
+
+	Secrets        []string  `json:"secrets,omitzero"` // the names of those that were looked for
+	Requests       []Request `json:"requests,omitzero"`
+	ForwardedPorts []int     `json:"forwarded_ports,omitzero"`
 
 	Ended  []Process `json:"ended"`  // still running after the linger
 	Errors []string  `json:"errors"` // what failed, or could not be observed
@@ -54,6 +58,16 @@ type Attempt struct {
 
 	Allowed bool   `json:"allowed"`
 	Reason  string `json:"reason,omitempty"` // of the allowlist's entry
+
+	Vendor string `json:"vendor,omitempty"` // of the host, if the denylist knows it
+	Phase  string `json:"phase,omitempty"`  // of a server: startup, drive or shutdown
+
+	// File and Line are set by zerocanary run -build. File is relative to the
+	// module's root, unless Package names the dependency whose initialisation
+	// made the attempt.
+	File    string `json:"file,omitempty"`
+	Line    int    `json:"line,omitempty"`
+	Package string `json:"package,omitempty"`
 }
 
 // A Process is one that ran in isolation.
@@ -63,7 +77,7 @@ type Process struct {
 	Exe  string `json:"exe"`
 }
 
-// A Leak is a decoy that was sent. It holds nothing of what was sent.
+// A Leak is a decoy or a secret that was sent. It holds nothing of what was sent.
 type Leak struct {
 	Tool     string `json:"tool"`
 	Decoy    string `json:"decoy"` // $VARIABLE or ~/file
@@ -72,7 +86,7 @@ type Leak struct {
 	Disguise string `json:"disguise"`
 }
 
-// An Unread is traffic that could not be scanned for decoys.
+// An Unread is traffic that could not be captured, or scanned for decoys.
 type Unread struct {
 	Tool   string `json:"tool"`
 	Host   string `json:"host"`

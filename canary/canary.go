@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,9 +11,8 @@ import (
 	"time"
 
 	"github.com/zerotelemetry/zerotelemetry/allowlist"
-	"github.com/zerotelemetry/zerotelemetry/canary/decoy"
+	"github.com/zerotelemetry/zerotelemetry/denylist"
 	"github.com/zerotelemetry/zerotelemetry/internal/base/display"
-	"github.com/zerotelemetry/zerotelemetry/internal/dynamic/bait"
 	"github.com/zerotelemetry/zerotelemetry/internal/dynamic/hostallow"
 )
 
@@ -36,6 +34,22 @@ type Config struct {
 	// Decoys plants decoy credentials in the environment and in a temporary
 	// home. Other hosts then seem to answer, and sending them one fails the run.
 	Decoys bool
+
+	// Secrets names variables of the caller's whose values are treated as
+	// decoys are. They are kept out of the artifact.
+	Secrets []string
+
+	// Home is a directory of which the commands get a throwaway copy as HOME.
+	Home string
+
+	// Capture makes other hosts seem to answer, and fills Artifact.Requests.
+	Capture bool
+
+	// Replies names a file that scripts those answers; docs/capture.md has its form.
+	Replies string
+
+	// Forward lists TCP ports of the machine's loopback that commands may reach.
+	Forward []int
 }
 
 // A Driver exercises one tool, by calling run for each command that it takes.
@@ -69,7 +83,11 @@ func RunSurface(ctx context.Context, config Config, surface []string, drive Driv
 			r.UncoveredTools = append(r.UncoveredTools, tool)
 		}
 	}
+	if len(r.CoveredTools) > 0 {
+		r.noteProps()
+	}
 	r.Verdict, r.FailReason = r.judge()
+	r.hideSecrets()
 	r.DurationMS = time.Since(start).Milliseconds()
 	return r.Artifact
 }
@@ -77,8 +95,8 @@ func RunSurface(ctx context.Context, config Config, surface []string, drive Driv
 type run struct {
 	Config
 	*Artifact
+	props
 	drive       Driver
-	bait        *bait.Set
 	skipped     []string // tools that the driver passed over
 	noIsolation error
 }
@@ -87,17 +105,13 @@ func (r *run) driveAll(ctx context.Context, surface []string) (err error) {
 	if len(surface) == 0 {
 		return errors.New("there is nothing to run: name a command or a tool")
 	}
-	var watch []decoy.Value
-	if r.Config.Decoys {
-		if r.bait, err = bait.Plant(); err != nil {
-			return fmt.Errorf("plant the decoys: %w", err)
+	defer func() {
+		if r.home != nil {
+			r.home.Remove()
 		}
-		defer r.bait.Remove()
-		for _, value := range r.bait.Values {
-			if !slices.Contains(r.Unset, strings.TrimPrefix(value.Name, "$")) {
-				watch, r.Artifact.Decoys = append(watch, value), append(r.Artifact.Decoys, value.Name)
-			}
-		}
+	}()
+	if ctx, err = r.prepare(ctx); err != nil {
+		return err
 	}
 	for i, tool := range surface {
 		if ctx.Err() != nil {
@@ -106,7 +120,7 @@ func (r *run) driveAll(ctx context.Context, surface []string) (err error) {
 		if slices.Contains(surface[:i], tool) {
 			continue
 		}
-		seen, err := r.Isolator.Isolate(ctx, watch, func(run RunFunc) { r.driveOne(ctx, tool, run) })
+		seen, err := r.Isolator.Isolate(ctx, r.watch, func(run RunFunc) { r.driveOne(ctx, tool, run) })
 		if err != nil {
 			r.noIsolation = err
 			return err
@@ -132,6 +146,9 @@ func (r *run) driveOne(ctx context.Context, tool string, run RunFunc) {
 		defer cancel(nil)
 		defer context.AfterFunc(ctx, func() { cancel(context.Cause(ctx)) })()
 		cmd.Env = r.environment(cmd)
+		if r.recorder != nil {
+			r.recorder.Command(cmd.Dir, cmd.Args, cmd.Env)
+		}
 		commands.Add(1) // first, for a server that the driver leaves running
 		err := run(own, cmd)
 		if errors.As(err, new(startError)) {
@@ -139,7 +156,7 @@ func (r *run) driveOne(ctx context.Context, tool string, run RunFunc) {
 		}
 		return err
 	})
-	if ctx.Err() != nil {
+	if ctx.Err() != nil && (err == nil || !strings.Contains(err.Error(), context.Cause(ctx).Error())) {
 		err = context.Cause(ctx)
 	}
 	switch {
@@ -153,23 +170,20 @@ func (r *run) driveOne(ctx context.Context, tool string, run RunFunc) {
 	}
 }
 
-func (r *run) environment(cmd Command) []string {
-	env := (&exec.Cmd{Dir: cmd.Dir, Env: cmd.Env}).Environ()
-	if r.bait != nil {
-		env = r.bait.Env(env)
+func (r *run) note(notes ...string) {
+	for _, note := range notes {
+		if note != "" && !slices.Contains(r.Notes, note) {
+			r.Notes = append(r.Notes, note)
+		}
 	}
-	// Not nil even if empty, which would mean the caller's own.
-	return slices.DeleteFunc(append([]string{}, env...), func(setting string) bool {
-		name, _, _ := strings.Cut(setting, "=")
-		return slices.Contains(r.Unset, name)
-	})
 }
 
 func (r *run) record(tool string, seen Observation) {
 	r.Isolation = seen.Isolation
 	for _, a := range seen.Attempts {
 		entry, allowed := hostallow.Match(r.Allow, a.Network, a.Host, a.Port)
-		a.Tool, a.Allowed, a.Reason = tool, allowed, entry.Reason
+		sdk, _ := denylist.LookupHost(a.Host)
+		a.Tool, a.Allowed, a.Reason, a.Vendor = tool, allowed, entry.Reason, sdk.Vendor
 		r.DialAttempts = append(r.DialAttempts, a)
 		if !allowed {
 			r.Violations = append(r.Violations, a)
@@ -186,11 +200,12 @@ func (r *run) record(tool string, seen Observation) {
 	for _, gap := range seen.Gaps {
 		r.Errors = append(r.Errors, tool+": "+gap)
 	}
-	for _, note := range seen.Notes {
-		if !slices.Contains(r.Notes, note) {
-			r.Notes = append(r.Notes, note)
+	if r.recorder != nil {
+		for _, request := range r.recorder.Take() {
+			r.Requests = append(r.Requests, requestOf(tool, request))
 		}
 	}
+	r.note(seen.Notes...)
 	r.Ended = append(r.Ended, seen.Ended...)
 }
 
@@ -215,6 +230,8 @@ func (r *run) judge() (Verdict, string) {
 		return Error, r.Errors[0]
 	case len(r.UncoveredTools) > 0:
 		return Error, "the isolator did not call the driver for " + r.UncoveredTools[0]
+	case len(r.Unread) > 0 && r.Capture && len(r.watch) == 0:
+		return Error, "what was sent to " + r.Unread[0].Host + " could not be read"
 	case len(r.Unread) > 0:
 		return Error, "what was sent to " + r.Unread[0].Host + " could not be scanned for decoys"
 	}

@@ -1,43 +1,55 @@
 package canarytest
 
 import (
-	"cmp"
+	"errors"
 	"flag"
 	"fmt"
 	"os"
 	"os/signal"
-	"path/filepath"
-	"runtime/debug"
-	"slices"
+	"sync/atomic"
 	"syscall"
 	"testing"
 
-	"github.com/zerotelemetry/zerotelemetry/allowlist"
 	"github.com/zerotelemetry/zerotelemetry/canary"
 	"github.com/zerotelemetry/zerotelemetry/internal/base/display"
-	"github.com/zerotelemetry/zerotelemetry/internal/dynamic/callsite"
 	"github.com/zerotelemetry/zerotelemetry/internal/dynamic/hostallow"
 	"github.com/zerotelemetry/zerotelemetry/internal/dynamic/sandbox"
+	"github.com/zerotelemetry/zerotelemetry/internal/dynamic/sandbox/early"
 )
 
 // Main runs a package's tests with the network denied, and exits. They fail if
 // one tries to reach a host that .zerotelemetry.yaml does not allow.
 //
 // Main starts the test binary again in isolation. What runs before it, package
-// initialisation included, thus runs twice, and the first time is not isolated.
+// initialisation included, thus runs twice: first with no network at all, then
+// watched. A test binary that can call Main has no network even if it does not.
 // Under a canary already, as with go test -exec 'zerocanary run', it only runs
 // the tests.
-func Main(m *testing.M) {
+func Main(m *testing.M) { MainWith(m, Options{}) }
+
+// MainWith is [Main] with the Forward and Env of options.
+func MainWith(m *testing.M, options Options) {
 	if sandbox.Nested() {
 		os.Exit(m.Run())
 	}
 	if !flag.Parsed() {
 		flag.Parse()
 	}
-	code, err := runTests()
-	if excused(err) {
+	parent := early.Claim()
+	var code int
+	off := turnedOff()
+	err := off
+	if off == nil {
+		code, err = options.runTests(parent)
+	}
+	if off != nil || excused(err) {
+		if parent != nil {
+			parent.GiveUp()
+		}
 		fmt.Fprintf(os.Stderr, "canarytest: the tests run unwatched: %v\n", err)
-		os.Exit(m.Run())
+		code = m.Run()
+		dependOn("")
+		os.Exit(code)
 	}
 	if err != nil {
 		fmt.Printf("canarytest: %s\nFAIL\n", display.Line(err.Error()))
@@ -47,7 +59,7 @@ func Main(m *testing.M) {
 	syscall.Exit(code)
 }
 
-func runTests() (code int, err error) {
+func (o Options) runTests(parent *early.Parent) (code int, err error) {
 	self, err := os.Executable()
 	if err != nil {
 		return 0, err
@@ -56,97 +68,78 @@ func runTests() (code int, err error) {
 	if err != nil {
 		return 0, err
 	}
-	box, err := start(moduleRoots()...)
-	if err != nil {
-		return 0, fmt.Errorf("no isolation: %w", err)
+	var outside sandbox.Outside
+	if parent != nil {
+		outside = sandbox.Outside{PID: parent.PID, Socket: parent.Socket}
 	}
-	signals := make(chan os.Signal, 16)
-	signal.Notify(signals, sandbox.Relayed()...)
-	process, err := box.Start(sandbox.Command{
-		Args: append([]string{self}, os.Args[1:]...), Env: callsite.Env(),
-		Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, ExtraFiles: sandbox.InheritedFiles(),
-	})
+	box, err := o.start(outside, moduleRoots()...)
 	if err != nil {
-		box.Close(0)
 		return 0, err
 	}
-	go func() {
-		for sig := range signals {
-			process.Relay(sig)
-		}
-	}()
-	if exit, failed := process.Wait().(*sandbox.ExitError); failed {
-		if code = exit.Code; code < 0 {
-			code = 1
-			fmt.Printf("canarytest: the tests ended with %v\n", exit)
+	results := newResults(os.Stdout, func() []sandbox.Attempt { return violations(box.Attempts(), allow) })
+	command := sandbox.Command{
+		Args: append([]string{self}, os.Args[1:]...), Env: o.environment(), Dir: startDir,
+		Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, ExtraFiles: sandbox.InheritedFiles(),
+	}
+	if verbose := testFlag("v"); verbose != "" && verbose != "false" {
+		if command.Stdout = results; sameFile(os.Stdout, os.Stderr) {
+			command.Stderr = results // or the two would lose their order
 		}
 	}
-	signal.Stop(signals)
-	if !printReport(box.Close(canary.DefaultLinger), allow) {
-		fmt.Println("FAIL")
+	code, err = runRelayed(box, command)
+	report := box.Close(canary.DefaultLinger)
+	if err != nil {
+		report.Gaps = append(report.Gaps, err.Error())
+	}
+	// An init that sends once, and notes that in a file, is silent when watched.
+	if parent != nil && len(report.Attempts) == 0 && triedAlready() {
+		report.Gaps = append(report.Gaps, "package initialisation or TestMain tried to leave the machine, but not again under watch; "+
+			"go test -exec 'zerocanary run --' runs them once, and names the host")
+	}
+	if !results.finish(report, violations(report.Attempts, allow)) {
 		code = max(code, 1)
 	}
-	if allow != nil {
+	if allow == nil {
+		dependOn("")
+	} else {
 		dependOn(allow.Path)
 	}
 	return code, nil
 }
 
-// moduleRoots returns what the names of the module's files begin with, with and
-// without -trimpath.
-func moduleRoots() []string {
-	cwd, _ := os.Getwd()
-	root := cwd
-	for dir := cwd; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
-			root = dir
-			break
+// runRelayed runs a command with the caller's signals, and returns its exit code.
+func runRelayed(box sandbox.Sandbox, command sandbox.Command) (code int, err error) {
+	signals := make(chan os.Signal, 16)
+	signal.Notify(signals, sandbox.Relayed()...)
+	defer signal.Stop(signals)
+	process, err := box.Start(command)
+	if err != nil {
+		return 0, err
+	}
+	var interrupted atomic.Bool
+	go func() {
+		for sig := range signals {
+			if sig == os.Interrupt || sig == syscall.SIGTERM {
+				interrupted.Store(true)
+			}
+			process.Relay(sig)
 		}
+	}()
+	switch exit, failed := errors.AsType[*sandbox.ExitError](process.Wait()); {
+	case failed && exit.Code < 0:
+		return 0, fmt.Errorf("the tests ended with %w", exit)
+	case failed:
+		return exit.Code, nil
+	case interrupted.Load():
+		return 0, errors.New("the tests were interrupted")
 	}
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Path != "" {
-		return []string{root, info.Main.Path}
-	}
-	return []string{root}
+	return 0, nil
 }
 
-// printReport writes failures as go test does, and reports whether there were none.
-func printReport(r sandbox.Report, allow *allowlist.Config) (clean bool) {
-	for _, note := range r.Notes {
-		fmt.Println("canarytest: note:", display.Line(note))
-	}
-	for _, p := range r.Ended {
-		fmt.Printf("canarytest: ended %s, which was still running\n", display.Line(p.Name))
-	}
-	for _, gap := range r.Gaps {
-		fmt.Println("canarytest:", display.Line(gap))
-	}
-	violations := slices.DeleteFunc(r.Attempts, func(a sandbox.Attempt) bool {
-		_, allowed := hostallow.Match(allow, a.Network, a.Host, a.Port)
-		return allowed
-	})
-	slices.SortStableFunc(violations, func(a, b sandbox.Attempt) int { return cmp.Compare(a.Site.Test, b.Site.Test) })
-	for i, a := range violations {
-		if a.Site.Test != "" && (i == 0 || a.Site.Test != violations[i-1].Site.Test) {
-			announceFailure(a.Site.Test)
-		}
-		where := "process " + display.Line(a.Program.Name)
-		if a.Site.File != "" {
-			where = fmt.Sprintf("%s:%d", shown(a.Site.File), a.Site.Line)
-		}
-		indent := "canarytest: "
-		if a.Site.Test != "" {
-			indent = "    "
-		}
-		fmt.Printf("%s%s: tried to leave the machine: %s\n", indent, where, describe(a))
-	}
-	return len(violations)+len(r.Gaps) == 0
-}
-
-func announceFailure(test string) {
-	if testFlag("v") == "test2json" {
-		fmt.Print("\x16") // marks the line as one that go test -json must read
-	}
-	fmt.Printf("--- FAIL: %s (0.00s)\n", test)
+func sameFile(a, b *os.File) bool {
+	first, _ := a.Stat()
+	second, _ := b.Stat()
+	return os.SameFile(first, second)
 }
 
 func testFlag(name string) string {
@@ -156,11 +149,18 @@ func testFlag(name string) string {
 	return ""
 }
 
-// dependOn tells go test that a cached pass ends when file changes. It watches
-// only what the tests themselves open.
-func dependOn(file string) {
-	if log, err := os.OpenFile(testFlag("testlogfile"), os.O_WRONLY|os.O_APPEND, 0); err == nil {
-		fmt.Fprintf(log, "open %s\n", file)
-		log.Close()
+// dependOn tells go test that a cached pass ends when the config or one of our
+// variables changes. It watches only what the tests themselves look at.
+func dependOn(config string) {
+	log, err := os.OpenFile(testFlag("testlogfile"), os.O_WRONLY|os.O_APPEND, 0)
+	if err != nil {
+		return
+	}
+	defer log.Close()
+	for _, name := range []string{forwardVariable, early.OptionalVariable, early.OffVariable} {
+		fmt.Fprintf(log, "getenv %s\n", name)
+	}
+	if config != "" {
+		fmt.Fprintf(log, "open %s\n", config)
 	}
 }

@@ -1,20 +1,23 @@
 package canarytest
 
 import (
-	"bytes"
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/zerotelemetry/zerotelemetry/canary"
 	"github.com/zerotelemetry/zerotelemetry/internal/base/display"
-	"github.com/zerotelemetry/zerotelemetry/internal/dynamic/callsite"
 	"github.com/zerotelemetry/zerotelemetry/internal/dynamic/sandbox"
+	"github.com/zerotelemetry/zerotelemetry/internal/dynamic/tail"
 )
 
-// timeout limits each program.
-const timeout = 2 * time.Minute
+const (
+	timeout   = 2 * time.Minute // for each program
+	maxOutput = 64 << 10        // shown of one that fails
+)
 
 // Testing is the part of *testing.T that [Run] needs.
 type Testing interface {
@@ -46,9 +49,22 @@ func Run(t Testing, dir string, patterns ...string) {
 	if t, ok := t.(interface{ Helper() }); ok {
 		t.Helper()
 	}
-	problems, err := check(dir, patterns)
+	RunWith(t, Options{}, dir, patterns...)
+}
+
+// RunWith is [Run] with arguments, environment and input for each program.
+func RunWith(t Testing, options Options, dir string, patterns ...string) {
+	if t, ok := t.(interface{ Helper() }); ok {
+		t.Helper()
+	}
+	problems, remarks, err := options.check(dir, patterns)
 	if t, ok := t.(interface{ Skipf(string, ...any) }); ok && excused(err) {
 		t.Skipf("%v", err)
+	}
+	if t, ok := t.(interface{ Logf(string, ...any) }); ok {
+		for _, remark := range remarks {
+			t.Logf("%s", remark)
+		}
 	}
 	for _, problem := range problems {
 		t.Errorf("%s", problem)
@@ -58,52 +74,54 @@ func Run(t Testing, dir string, patterns ...string) {
 	}
 }
 
-func check(dir string, patterns []string) (problems []string, err error) {
+func (o Options) check(dir string, patterns []string) (problems, said []string, err error) {
 	// A build is slow, and of no use without isolation.
-	box, err := start()
+	box, err := o.start(sandbox.Outside{})
 	if err != nil {
-		return nil, fmt.Errorf("no isolation: %w", err)
+		return nil, nil, err
 	}
 	box.Close(0)
 
 	corpus, err := load(dir, patterns)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	wants, err := readWants(corpus.files)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	scratch, err := os.MkdirTemp("", "canarytest-")
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	defer os.RemoveAll(scratch)
 	var attempts []sandbox.Attempt
 	for _, program := range corpus.programs {
-		exe, err := corpus.build(program, scratch)
+		exe, err := corpus.Build(context.Background(), program, scratch)
 		if err != nil {
-			return problems, err
+			return problems, said, err
 		}
-		report, err := runProgram(exe, program.Dir, corpus.dir)
+		report, err := o.runProgram(exe, program.Dir, corpus.dir)
 		if err != nil {
 			problems = append(problems, display.Lines(program.ImportPath+": "+err.Error()))
 		}
 		for _, gap := range report.Gaps {
 			problems = append(problems, display.Line(program.ImportPath+": "+gap))
 		}
-		attempts = append(attempts, report.Attempts...)
+		attempts, said = append(attempts, report.Attempts...), append(said, remarks(report)...)
 	}
-	return append(problems, compare(attempts, wants)...), nil
+	return append(problems, compare(attempts, wants)...), said, nil
 }
 
-func runProgram(exe, dir, root string) (sandbox.Report, error) {
-	box, err := start(root)
+func (o Options) runProgram(exe, dir, root string) (sandbox.Report, error) {
+	box, err := o.start(sandbox.Outside{}, root)
 	if err != nil {
 		return sandbox.Report{}, err
 	}
-	var output bytes.Buffer
-	process, err := box.Start(sandbox.Command{Args: []string{exe}, Dir: dir, Env: callsite.Env(), Stdout: &output, Stderr: &output})
+	output := tail.Buffer{Limit: maxOutput}
+	process, err := box.Start(sandbox.Command{
+		Args: append([]string{exe}, o.Args...), Dir: dir, Env: o.environment(), Stdin: strings.NewReader(o.Stdin), Stdout: &output, Stderr: &output,
+	})
 	if err == nil {
 		timer := time.AfterFunc(timeout, func() { process.Stop(time.Second) })
 		if err = process.Wait(); !timer.Stop() {
@@ -112,7 +130,7 @@ func runProgram(exe, dir, root string) (sandbox.Report, error) {
 	}
 	report := box.Close(canary.DefaultLinger)
 	if err != nil {
-		err = fmt.Errorf("%w\n%s", err, bytes.TrimSpace(output.Bytes()))
+		err = fmt.Errorf("%w\n%s", err, output.Text())
 	}
 	return report, err
 }

@@ -21,9 +21,10 @@ import (
 const usage = `zerocanary watches what a running program tries to send off the machine.
 
 Usage:
-  zerocanary run [flags] -- COMMAND...  run a command with the network denied; fail on any attempt
-  zerocanary trap COMMAND               block an agent's tool calls that carry a decoy credential
-  zerocanary gateway COMMAND            test that a PII gateway lets no personal data through
+  zerocanary run [flags] -- COMMAND...     run a command with the network denied; fail on any attempt
+  zerocanary optout [flags] -- COMMAND...  prove that an opt-out stops what the command sends
+  zerocanary trap COMMAND                  block an agent's tool calls that carry a decoy credential
+  zerocanary gateway COMMAND               test that a PII gateway lets no personal data through
   zerocanary version
   zerocanary help [COMMAND]
 
@@ -32,6 +33,7 @@ Exit codes: 0 clean, 3 findings, 1 could not verify, 2 bad usage.
 
 var commands = map[string]func(args []string, stdin io.Reader, stdout, stderr io.Writer) int{
 	"run":     runcmd.Main,
+	"optout":  runcmd.OptOut,
 	"trap":    trapcmd.Main,
 	"gateway": gatewaycmd.Main,
 }
@@ -56,7 +58,7 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 			return cli.ExitClean
 		}
 		name, args = args[0], append(args[1:], "-h")
-		if name == "run" {
+		if name == "run" || name == "optout" {
 			args = []string{"-h"} // any other word would be a command to run
 		}
 	}

@@ -26,7 +26,7 @@ import (
 // The test binary plays the part that its first argument names.
 func TestMain(m *testing.M) {
 	switch args := append(os.Args[1:], ""); args[0] {
-	case "run":
+	case "run", "optout":
 		main()
 	case "dial":
 		_, err := net.Dial(args[1], args[2])
@@ -40,6 +40,10 @@ func TestMain(m *testing.M) {
 	case "deny":
 		denyAndExec(args[1], os.Args[3:])
 	default:
+		// A misspelt part must not run the tests, which would start it again.
+		if args[0] != "" && args[0][0] != '-' {
+			panic("no such part: " + args[0])
+		}
 		nstest.Main(m)
 	}
 }
@@ -196,7 +200,7 @@ func TestSignalsPassThrough(t *testing.T) {
 	s.Process.Signal(unix.SIGUSR1)
 	s.await("usr1")
 	s.Process.Signal(unix.SIGTERM)
-	s.finish(0, "term\n", "pass")
+	s.finish(1, "term\n", "error: sh: interrupted")
 
 	s = prepare(t, zerocanary("-tools", "tools", "--", "sh", "-c", script), "tools", "first\nsecond\nthird\n").start()
 	s.await("ready")

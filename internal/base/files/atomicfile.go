@@ -12,8 +12,13 @@ import (
 // Write replaces the content of path so that a reader, or a crash, finds the
 // old content or the new and never a part. It keeps the permissions and
 // follows a symbolic link. A device or a pipe is written to directly.
-func Write(path string, content []byte) error {
-	err := write(path, content)
+func Write(path string, content []byte) error { return named(path, write(path, content, false)) }
+
+// WritePrivate is [Write] for content that only its owner may read. The file
+// gets mode 0600, whatever it had.
+func WritePrivate(path string, content []byte) error { return named(path, write(path, content, true)) }
+
+func named(path string, err error) error {
 	// The name of the temporary file would mean nothing to the user.
 	if cause, ok := errors.AsType[*fs.PathError](err); ok {
 		err = cause.Err
@@ -24,7 +29,7 @@ func Write(path string, content []byte) error {
 	return nil
 }
 
-func write(path string, content []byte) error {
+func write(path string, content []byte, private bool) error {
 	old, err := os.Stat(path)
 	if err == nil {
 		if !old.Mode().IsRegular() {
@@ -35,7 +40,11 @@ func write(path string, content []byte) error {
 		}
 	}
 	temporary := filepath.Join(filepath.Dir(path), ".zerotelemetry-"+rand.Text()+".tmp")
-	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	mode := fs.FileMode(0o666)
+	if private {
+		mode, old = 0o600, nil
+	}
+	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return err
 	}

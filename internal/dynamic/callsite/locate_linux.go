@@ -16,11 +16,16 @@ import (
 // patience bounds the wait for an agent, whose program may be stopped.
 const patience = 10 * time.Second
 
-// Env returns the caller's environment, with what makes a program's calls
-// traceable. Go's own resolver asks from the goroutine that wants the name.
-func Env() []string {
-	godebug := strings.TrimPrefix(os.Getenv("GODEBUG")+",tracebackancestors=32,netdns=go", ",")
-	return append(os.Environ(), agent.Variable+"=1", "GODEBUG="+godebug)
+// Env returns env with what makes a program's calls traceable. Go's own
+// resolver asks from the goroutine that wants the name.
+func Env(env []string) []string {
+	godebug := "GODEBUG="
+	for _, setting := range env {
+		if strings.HasPrefix(setting, "GODEBUG=") {
+			godebug = setting + ","
+		}
+	}
+	return append(slices.Clip(env), agent.Variable+"=1", godebug+"tracebackancestors=32,netdns=go")
 }
 
 // Locator returns a function for sandbox.Config.Locate, which finds the

@@ -19,7 +19,7 @@ import (
 const secret = "ada.lovelace@mail.test"
 
 func TestMain(m *testing.M) {
-	if len(os.Args) == 3 && os.Args[1] == "relay" && sandbox.Nested() {
+	if len(os.Args) == 3 && os.Args[1] == "relay" {
 		relay(os.Args[2])
 	}
 	nstest.Main(m)

@@ -13,26 +13,29 @@ import (
 )
 
 var (
-	errInterrupted = errors.New("interrupted")
+	errInterrupted = errors.New("interrupted, so the rest of the run was not seen")
 	endingSignals  = []os.Signal{syscall.SIGHUP, syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM}
 )
 
 // A relay leaves each signal to the command that is running, which may well
-// answer it by exiting with 0. One that asks for an end also keeps any further
-// tool from starting, and between commands it ends the run.
+// answer it by exiting with 0. One that asks for an end also keeps the run from
+// passing and any further tool from starting, and between commands it ends the run.
 type relay struct {
 	received, toCommand chan os.Signal
 	cancel              context.CancelCauseFunc
+	drained             chan struct{}
+	server              bool // the canary itself stops the command, and its driver
 
 	mu                   sync.Mutex
 	running, interrupted bool
 }
 
-func relaySignals() (context.Context, *relay) {
+func relaySignals(server bool) (context.Context, *relay) {
 	ctx, cancel := context.WithCancelCause(context.Background())
-	r := &relay{received: make(chan os.Signal, 16), toCommand: make(chan os.Signal, 16), cancel: cancel}
+	r := &relay{received: make(chan os.Signal, 16), toCommand: make(chan os.Signal, 16), cancel: cancel, drained: make(chan struct{}), server: server}
 	signal.Notify(r.received, sandbox.Relayed()...)
 	go func() {
+		defer close(r.drained)
 		for sig := range r.received {
 			r.handle(sig)
 		}
@@ -45,7 +48,7 @@ func (r *relay) handle(sig os.Signal) {
 	defer r.mu.Unlock()
 	ending := slices.Contains(endingSignals, sig)
 	r.interrupted = r.interrupted || ending
-	if r.running {
+	if r.running && !(ending && r.server) {
 		select {
 		case r.toCommand <- sig:
 		default:
@@ -66,14 +69,22 @@ func (r *relay) begin() error {
 	return nil
 }
 
-func (r *relay) end() {
+// end returns what the command's own result must give way to, if anything.
+func (r *relay) end() error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.running = false
+	if r.running = false; r.interrupted {
+		return errInterrupted
+	}
+	return nil
 }
 
-func (r *relay) stop() {
+// stop reports whether the run was interrupted. A signal to the whole process
+// group can end the command before it is handled here, so only this is sure.
+func (r *relay) stop() (interrupted bool) {
 	signal.Stop(r.received)
 	close(r.received)
+	<-r.drained
 	r.cancel(nil)
+	return r.interrupted
 }

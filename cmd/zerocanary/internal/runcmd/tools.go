@@ -3,7 +3,6 @@ package runcmd
 import (
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -23,12 +22,7 @@ type tool struct {
 }
 
 func readTools(path string) ([]tool, error) {
-	f, err := os.Open(path)
-	if err != nil {
-		return nil, fmt.Errorf("read the tools: %w", err)
-	}
-	defer f.Close()
-	content, err := files.Read(f, maxToolsBytes)
+	content, err := files.ReadFile(path, maxToolsBytes)
 	if errors.Is(err, files.ErrTooLarge) {
 		return nil, fmt.Errorf("%s: a tools file is at most 1 MiB; split it", path)
 	}

@@ -80,14 +80,14 @@ func UserAttr(everyID bool) *syscall.SysProcAttr {
 // knownIDs maps each id of a table to itself. A row is a first id, that id
 // outside, and a count.
 func knownIDs(table string) (ids []syscall.SysProcIDMap) {
-	for n := numbers(ReadFile(table)); len(n) >= 3; n = n[3:] {
+	for n := Numbers(ReadFile(table)); len(n) >= 3; n = n[3:] {
 		ids = append(ids, syscall.SysProcIDMap{ContainerID: n[0], HostID: n[0], Size: n[2]})
 	}
 	return ids
 }
 
-// numbers returns the runs of digits in text.
-func numbers(text string) (found []int) {
+// Numbers returns the runs of digits in text.
+func Numbers(text string) (found []int) {
 	inNumber := false
 	for _, c := range text {
 		digit := '0' <= c && c <= '9'

@@ -31,7 +31,7 @@ func TestDiagnose(t *testing.T) {
 }
 
 func TestNumbers(t *testing.T) {
-	if got := numbers("   0   1000    1\n 1 100000 65536\n"); !slices.Equal(got, []int{0, 1000, 1, 1, 100000, 65536}) {
+	if got := Numbers("   0   1000    1\n 1 100000 65536\n"); !slices.Equal(got, []int{0, 1000, 1, 1, 100000, 65536}) {
 		t.Errorf("numbers = %v", got)
 	}
 }

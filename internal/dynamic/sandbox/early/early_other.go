@@ -1,0 +1,17 @@
+//go:build !linux
+
+package early
+
+import "errors"
+
+// A Parent is the process that stayed on the machine's network.
+type Parent struct{ PID int }
+
+// Claim returns nil: there are no namespaces.
+func Claim() *Parent { return nil }
+
+// Socket fails.
+func (*Parent) Socket(int) (int, error) { return -1, errors.ErrUnsupported }
+
+// GiveUp does nothing.
+func (*Parent) GiveUp() {}
