@@ -2,6 +2,7 @@ package pages
 
 import (
 	"net/netip"
+	"path"
 	"regexp"
 	"strings"
 
@@ -29,11 +30,11 @@ func thirdParty(address string) (host, url string, ok bool) {
 	if m == nil || m[1] == unknown+"//" { // a prefix that is filled in may be a path
 		return "", "", false
 	}
-	scheme, authority, path := strings.ToLower(m[1]), strings.ToLower(m[2]), m[3]
+	scheme, authority, rest := strings.ToLower(m[1]), strings.ToLower(m[2]), m[3]
 	if literal, ok := strings.CutPrefix(authority, "["); ok {
 		host, _, _ = strings.Cut(literal, "]")
 		addr, err := netip.ParseAddr(host)
-		return host, scheme + authority + path, err == nil && !localhost.IsAddr(addr)
+		return host, scheme + authority + rest, err == nil && !localhost.IsAddr(addr)
 	}
 	host, _, _ = strings.Cut(authority, ":")
 	// What is filled in straight after a whole domain is its path.
@@ -48,7 +49,20 @@ func thirdParty(address string) (host, url string, ok bool) {
 		host = "*." + domain
 	}
 	host = strings.TrimSuffix(host, ".")
-	return host, scheme + authority + path, hostName.MatchString(host) && !localhost.Is(host)
+	return host, scheme + authority + rest, hostName.MatchString(host) && !localhost.Is(host)
+}
+
+// isBlank reports whether all of an address is filled in.
+func isBlank(address string) bool {
+	return address != "" && placeholder.FindString(address) == address
+}
+
+// kindByName returns Script or Style if an address names such a file, and else "".
+func kindByName(address string) Kind {
+	if _, rest, _ := strings.Cut(pathOf(address), "//"); strings.Contains(rest, "/") {
+		return map[string]Kind{".js": Script, ".mjs": Script, ".css": Style}[path.Ext(rest)]
+	}
+	return ""
 }
 
 // pathOf returns an address without its query and fragment, in lower case.
@@ -60,7 +74,8 @@ func pathOf(address string) string {
 }
 
 var (
-	action  = regexp.MustCompile(`(?s)\{\{-?\s*/\*.*?\*/\s*-?\}\}|\{\{[^{}<]*\}\}|\{%[^{}<]*%\}|<%[^<]*?%>`)
+	comment = regexp.MustCompile(`(?s)\{\{-?\s*/\*.*?\*/\s*-?\}\}`)
+	action  = regexp.MustCompile(`\{\{[^{}<]*\}\}|\{%[^{}<]*%\}|<%[^<]*?%>`)
 	control = regexp.MustCompile(`^(\{%|\{\{-?\s*(/|#|(if|else|end|range|with|define|block)\b))`)
 )
 
@@ -70,10 +85,12 @@ func maskActions(page string) string {
 	if !strings.Contains(page, "{{") && !strings.Contains(page, "{%") && !strings.Contains(page, "<%") {
 		return page
 	}
-	return action.ReplaceAllStringFunc(page, func(text string) string {
+	mask := func(text string) string {
 		if control.MatchString(text) {
 			return strings.Repeat(" ", len(text))
 		}
 		return strings.Repeat(unknown, len(text))
-	})
+	}
+	// One pattern for both would search to the end for each unclosed comment.
+	return action.ReplaceAllStringFunc(comment.ReplaceAllStringFunc(page, mask), mask)
 }

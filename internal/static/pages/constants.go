@@ -34,15 +34,21 @@ type constants struct {
 	fset   *token.FileSet
 	info   *types.Info
 	values map[types.Object]ast.Expr // of constants, and the first of package variables
+	named  Result                    // the strings that are the address of a script or a style
 }
 
 func (r *Result) scanConstants(sources []source) {
-	if !slices.ContainsFunc(sources, mayHoldHTML) {
+	if !slices.Contains(r.blanks, Script) && !slices.Contains(r.blanks, Style) && !slices.ContainsFunc(sources, mayHoldHTML) {
 		return
 	}
 	c, syntax := newConstants(sources)
 	for _, file := range syntax {
 		ast.Inspect(file, func(n ast.Node) bool { return c.scan(r, n) })
+	}
+	for _, load := range c.named.Loads {
+		if slices.Contains(r.blanks, load.Kind) {
+			r.Loads = append(r.Loads, load)
+		}
 	}
 }
 
@@ -90,8 +96,10 @@ func (c *constants) scan(r *Result, n ast.Node) bool {
 	}
 	j := joined{constants: c, budget: maxNames}
 	j.add(n.(ast.Expr), true)
-	if text := j.text.String(); strings.Contains(text, "<") && strings.Contains(text, "//") {
+	if text := j.text.String(); strings.Contains(text, "<") {
 		r.add(htmlReferences(text), j.place)
+	} else if kind := kindByName(text); kind != "" {
+		c.named.add([]reference{{kind: kind, address: text}}, j.place)
 	}
 	for _, operand := range j.others {
 		ast.Inspect(operand, func(n ast.Node) bool { return c.scan(r, n) })

@@ -9,6 +9,8 @@
 //  2. It is a third party's if it names a host that is not local.
 //  3. What a template or the program fills in is unknown, and shown as *. An
 //     address counts only if its domain is known.
+//  4. If a page leaves the whole address of a script or a style to be filled in,
+//     each string of its package that is the address of such a file counts.
 //
 // Whether a page is ever served is not asked.
 package pages
@@ -18,6 +20,8 @@ import (
 	"os"
 	"slices"
 	"strings"
+
+	"github.com/zerotelemetry/zerotelemetry/internal/base/distinct"
 )
 
 // A Kind says what is loaded.
@@ -53,6 +57,8 @@ type Unread struct {
 type Result struct {
 	Loads  []Load
 	Unread []Unread
+
+	blanks []Kind // of the addresses that are wholly filled in
 }
 
 // A Package is what the go command lists of one.
@@ -76,11 +82,11 @@ func Scan(pkg Package) (Result, error) {
 		sources = append(sources, source{path, content})
 	}
 	var r Result
-	r.scanConstants(sources)
 	embedded := r.embeddedFiles(pkg)
 	for _, path := range embedded {
 		r.scanFile(path, embedded)
 	}
+	r.scanConstants(sources)
 	slices.SortFunc(r.Loads, func(a, b Load) int {
 		return cmp.Or(strings.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Kind, b.Kind), strings.Compare(a.URL, b.URL))
 	})
@@ -109,6 +115,8 @@ func (r *Result) add(references []reference, place func(offset int) (file string
 		if host, url, ok := thirdParty(ref.address); ok {
 			file, line := place(ref.offset)
 			r.Loads = append(r.Loads, Load{ref.kind, host, url, file, line})
+		} else if isBlank(ref.address) {
+			r.blanks = distinct.Append(r.blanks, ref.kind)
 		}
 	}
 }

@@ -187,6 +187,34 @@ func TestScan(t *testing.T) {
 	}
 }
 
+func TestAddressesThatFillABlank(t *testing.T) {
+	const addresses = `package ui
+
+var data = Data{Main: "https://a.test/v" + version + "/main.js", Theme: "https://b.test/x.css", Home: "https://c.test/"}
+`
+	for page, want := range map[string]string{
+		`<script src="{{ .Main }}"></script>`:       "a.test",
+		`<link rel=stylesheet href="%s">`:           "b.test",
+		`<script src="{{.Root}}/main.js"></script>`: "",
+		`<img src="{{.Logo}}"><a href="{{.Home}}">`: "",
+	} {
+		dir := t.TempDir()
+		for name, content := range map[string]string{"ui.go": addresses, "index.html": page} {
+			if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o666); err != nil {
+				t.Fatal(err)
+			}
+		}
+		result, err := Scan(Package{dir, []string{filepath.Join(dir, "ui.go")}, []string{"index.html"}})
+		var hosts []string
+		for _, load := range result.Loads {
+			hosts = append(hosts, load.Host)
+		}
+		if err != nil || strings.Join(hosts, " ") != want {
+			t.Errorf("%s: got %q, %v; want %q", page, hosts, err, want)
+		}
+	}
+}
+
 func FuzzLanguages(f *testing.F) {
 	for page := range pageCases {
 		f.Add(page)

@@ -24,7 +24,7 @@ func scriptReferences(script string) []reference {
 // bundle it is as often a library's home page.
 func snippetReferences(script string) []reference {
 	return quotedAddresses(script, func(before, address string) Kind {
-		if kind := loadedBy(before, address); kind != "" || !namesScript(address) {
+		if kind := loadedBy(before, address); kind != "" || kindByName(address) != Script {
 			return kind
 		}
 		return Script
@@ -40,18 +40,14 @@ func importMapReferences(importMap string) []reference {
 	})
 }
 
-func namesScript(address string) bool {
-	_, rest, _ := strings.Cut(pathOf(address), "//")
-	return strings.Contains(rest, "/") && (path.Ext(rest) == ".js" || path.Ext(rest) == ".mjs")
-}
-
 func loadedBy(before, address string) Kind {
+	// A bundle can hold many thousands of addresses, and the patterns are slow.
 	switch {
-	case imports.MatchString(before):
+	case (strings.Contains(before, "import") || strings.Contains(before, "from")) && imports.MatchString(before):
 		return Script
-	case !setSource.MatchString(before):
+	case !strings.Contains(before, "src") || !setSource.MatchString(before):
 		return ""
-	case namesScript(address):
+	case kindByName(address) == Script:
 		return Script
 	case strings.Contains(before, "Image") || slices.Contains([]string{".gif", ".png", ".jpg", ".jpeg", ".webp", ".svg"}, path.Ext(pathOf(address))):
 		return Image
@@ -80,14 +76,14 @@ func quotedAddresses(script string, kindOf func(before, address string) Kind) []
 		if quote <= context {
 			before = "\n" + before
 		}
-		if size == 0 || commented.MatchString(before) {
+		if size == 0 {
 			continue
 		}
 		// What is added to an address that stops short of its path may be more of the host.
 		if strings.HasPrefix(strings.TrimLeft(script[quote+size:], " "), "+") {
 			address += unknown
 		}
-		if kind := kindOf(before, strings.TrimSuffix(address, unknown)); kind != "" {
+		if kind := kindOf(before, strings.TrimSuffix(address, unknown)); kind != "" && !commented.MatchString(before) {
 			references = append(references, reference{kind, address, quote})
 		}
 	}
