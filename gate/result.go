@@ -65,6 +65,10 @@ const (
 	TelemetryImport Kind = "telemetry-import"
 	OutboundDial    Kind = "outbound-dial"
 	RawSocket       Kind = "raw-socket"
+
+	// Unpredicted is an attempt that the canary saw, and no send explains. Only
+	// "zerotelemetry check -observed" reports it.
+	Unpredicted Kind = "unpredicted-attempt"
 )
 
 // A Position is a place in a file. Columns count bytes from 1; 0 is unknown.

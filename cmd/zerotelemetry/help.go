@@ -15,11 +15,15 @@ const usage = `zerotelemetry reports what Go code can send off the machine.
 
 Usage:
   zerotelemetry check [flags] [packages]      fail on what is not allowed (default ./...)
-  zerotelemetry inventory [flags] [packages]  list every destination and SDK
+  zerotelemetry inventory [flags] [packages]  say what is sent, when, and how to stop it
+  zerotelemetry diff [flags] OLD NEW          show what a new version sends that the old did not
   zerotelemetry init [flags] [packages]       write a starter .zerotelemetry.yaml
+  zerotelemetry explain HOST | FILE:LINE      show a send's routes, triggers and switches
   zerotelemetry explain IMPORT                show the catalogue's entry for an SDK
   zerotelemetry version
   zerotelemetry help [COMMAND | ANALYZER]
+
+In place of packages, check and inventory take PATH@VERSION or -binary FILE.
 
 As a go/analysis driver, on the named packages only:
   zerotelemetry [flags] PACKAGES

@@ -13,15 +13,22 @@ var propertyEscapes = strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C")
 // as annotations.
 func (r *Report) GitHub() string {
 	var b strings.Builder
+	sendOf := r.sendOf()
 	for _, f := range r.result.Findings {
 		// The job's log shows only the message, so that names the place too.
 		lines := append([]string{r.Describe(f)}, r.chainLines(f)...)
+		if send := sendOf[f.ID]; send != nil {
+			lines = append(lines, triggerSentence(*send))
+		}
 		place := r.annotated(f.Start.File, r.tree.region(f.Start, f.End))
 		annotate(&b, "error", place+"title=zerotelemetry "+string(f.Kind), appendNew(lines, r.onlyOn(f.Platforms))...)
 	}
 	for _, unused := range r.result.Unused {
 		place := r.annotated(unused.Position.File, region{StartLine: unused.Position.Line})
 		annotate(&b, "warning", place+"title=zerotelemetry unused allowance", r.tree.fileAndLine(unused.Position)+": "+unused.Rule+" "+unusedMessage)
+	}
+	for _, note := range r.Notes {
+		annotate(&b, "notice", "title=zerotelemetry", note)
 	}
 	for _, note := range r.leftOutNotes() {
 		annotate(&b, "notice", "title=zerotelemetry not checked", note)

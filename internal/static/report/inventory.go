@@ -11,14 +11,17 @@ import (
 
 // An inventory holds every import and send, allowed or not, by where it leads.
 type inventory struct {
-	Version    int           `json:"version"`
-	Platforms  []string      `json:"platforms"`
-	Hosts      []group       `json:"hosts"`
-	Unproven   []group       `json:"unproven"`
-	RawSockets []group       `json:"rawSockets"`
-	SDKs       []group       `json:"sdks"`
-	LeftOut    []jsonLeftOut `json:"leftOut"`
-	Sends      []jsonSend    `json:"sends"`
+	Version     int              `json:"version"`
+	Platforms   []string         `json:"platforms"`
+	Hosts       []group          `json:"hosts"`
+	Unproven    []group          `json:"unproven"`
+	RawSockets  []group          `json:"rawSockets"`
+	SDKs        []group          `json:"sdks"`
+	LeftOut     []jsonLeftOut    `json:"leftOut"`
+	Sends       []jsonSend       `json:"sends"`
+	Pages       []jsonPage       `json:"pages"`
+	UnreadPages []jsonUnreadPage `json:"unreadPages"`
+	jsonExtras
 }
 
 // A group is one host, origin, call or SDK, with the places that use it.
@@ -28,17 +31,11 @@ type group struct {
 	SDKs    []jsonSDK     `json:"sdks"` // those known to send there; for an SDK, itself
 	OptOuts []string      `json:"optOuts"`
 	Uses    []jsonFinding `json:"uses"`
-
-	findings []gate.Finding
 }
 
 func (r *Report) inventory() inventory {
-	all := slices.Concat(r.result.Findings, r.result.Baselined, r.result.Allowed)
-	slices.SortStableFunc(all, func(a, b gate.Finding) int {
-		return cmp.Or(strings.Compare(a.Start.File, b.Start.File), cmp.Compare(a.Start.Line, b.Start.Line))
-	})
 	hosts, unproven, raw, sdks := grouping{}, grouping{}, grouping{}, grouping{}
-	for _, f := range all {
+	for _, f := range r.allFindings() {
 		switch {
 		case f.BadDirective:
 		case f.Kind == gate.TelemetryImport:
@@ -51,11 +48,21 @@ func (r *Report) inventory() inventory {
 			unproven.add(cmp.Or(f.Origin, "unknown"), f)
 		}
 	}
-	out := inventory{formatVersion, r.result.Platforms, r.groups(hosts), r.groups(unproven), r.groups(raw), r.groups(sdks), convert(r.result.LeftOut, r.jsonLeftOut), convert(r.result.Sends, r.jsonSend)}
+	out := inventory{
+		formatVersion, r.result.Platforms, r.groups(hosts), r.groups(unproven), r.groups(raw), r.groups(sdks), convert(r.result.LeftOut, r.jsonLeftOut), convert(r.result.Sends, r.jsonSend),
+		convert(r.result.Pages, r.jsonPage), convert(r.result.UnreadPages, r.jsonUnreadPage), r.jsonExtras(),
+	}
+	for _, sdk := range r.sdks() {
+		if len(sdk.findings) == 0 {
+			itself := group{Name: sdk.path, OptOuts: []string{}, Uses: []jsonFinding{}}
+			itself.addSDK(newJSONSDK(*sdk.entry))
+			out.SDKs = append(out.SDKs, itself)
+		}
+	}
 	for i := range out.Hosts {
 		for _, linked := range out.SDKs {
 			for _, sdk := range linked.SDKs {
-				if slices.Contains(sdk.DefaultHosts, out.Hosts[i].Name) {
+				if slices.Contains(sdk.DefaultHosts, out.Hosts[i].Name) && hostOwner(out.Hosts[i].Name) != nil {
 					out.Hosts[i].addSDK(sdk)
 				}
 			}
@@ -70,7 +77,7 @@ func (g grouping) add(name string, f gate.Finding) { g[name] = append(g[name], f
 
 func (r *Report) groups(byName grouping) []group {
 	return convert(slices.Sorted(maps.Keys(byName)), func(name string) group {
-		g := group{Name: name, SDKs: []jsonSDK{}, OptOuts: []string{}, Uses: convert(byName[name], r.jsonFinding), findings: byName[name]}
+		g := group{Name: name, SDKs: []jsonSDK{}, OptOuts: []string{}, Uses: convert(byName[name], r.jsonFinding)}
 		for _, use := range g.Uses {
 			g.Ports = appendNew(g.Ports, use.Port)
 			if use.SDK != nil {

@@ -9,113 +9,188 @@ import (
 	"github.com/zerotelemetry/zerotelemetry/internal/base/display"
 )
 
-type section struct {
-	title, meaning string
-	groups         []group
-}
+const (
+	unaskedTitle  = "Sends without being asked"
+	askedTitle    = "Sends when asked"
+	chosenTitle   = "Goes where you tell it"
+	uncalledTitle = "Never called"
+	sdkTitle      = "Telemetry SDKs"
 
-// sections returns the parts of the inventory that are not empty.
-func (inv inventory) sections() []section {
-	return slices.DeleteFunc([]section{
-		{"Hosts", "The code can contact these hosts.", inv.Hosts},
-		{"Unproven destinations", "The analysis could not name these hosts. Each heading says where the address comes from.", inv.Unproven},
-		{"Raw sockets", "These calls open network sockets whose traffic the analysis cannot follow.", inv.RawSockets},
-		{"SDKs", "These libraries are linked in. They are known to send data, or the config denies them.", inv.SDKs},
-	}, func(s section) bool { return len(s.groups) == 0 })
-}
-
-// facts returns what is known of a group. quote marks up literal values.
-func (g group) facts(quote func(string) string) []string {
-	var facts []string
-	add := func(label string, values []string) {
-		if len(values) > 0 {
-			facts = append(facts, label+": "+strings.Join(convert(values, quote), ", "))
-		}
-	}
-	add("Ports", g.Ports)
-	for _, sdk := range g.SDKs {
-		facts = appendNew(facts, "Vendor: "+sdk.Vendor+" ("+sdk.Category.Description()+")")
-		if g.findings[0].Kind == gate.TelemetryImport {
-			add("Default hosts", sdk.DefaultHosts)
-		}
-	}
-	add("Opt-outs", g.OptOuts)
-	return facts
-}
-
-func reasons(f gate.Finding) string {
-	return strings.Join(appendNew(nil, convert(f.AllowedBy, func(a gate.Allowance) string { return a.Reason })...), "; ")
-}
+	// Past this many rows, a part that needs no action only names the rest.
+	maxRows = 12
+)
 
 // InventoryText returns the inventory for a person.
 func (r *Report) InventoryText() string {
 	var b strings.Builder
-	inv := r.inventory()
-	for _, s := range inv.sections() {
-		fmt.Fprintf(&b, "%s\n\n", r.paint(bold, s.title))
-		for _, g := range s.groups {
-			fmt.Fprintf(&b, "  %s\n", r.paint(bold, g.Name))
-			for _, fact := range g.facts(display.Line) {
-				fmt.Fprintf(&b, "    %s\n", fact)
-			}
-			for _, f := range g.findings {
-				fmt.Fprintf(&b, "    %s\n", display.Line(r.Describe(f)))
-				if only := r.onlyOn(f.Platforms); only != "" {
-					fmt.Fprintf(&b, "      %s\n", r.paint(yellow, only))
-				}
-				if len(f.AllowedBy) > 0 {
-					fmt.Fprintf(&b, "      %s\n", r.paint(green, "allowed: "+reasons(f)))
-				}
-			}
-			b.WriteByte('\n')
+	r.writeHeading(&b)
+	if r.lacksSource() {
+		r.writeLinked(&b)
+		r.writeLeftOut(&b)
+		if len(r.Binary.Abilities) > 0 {
+			fmt.Fprintf(&b, "%s %s\n", r.paint(yellow, "not checked:"), needsSource)
+		}
+		return b.String() + display.Count(len(r.sdks()), "SDK") + " in " + r.scope() + "\n"
+	}
+	view := r.overview()
+	uncalled := table{title: uncalledTitle}
+	uncalled.addWrapped("", convert(view.uncalled, func(row row) string { return row.label }))
+	for _, t := range []table{
+		r.unaskedTable(view.unasked),
+		r.askedTable(askedTitle, view.asked),
+		r.askedTable(chosenTitle, view.chosen),
+		uncalled,
+		r.exportedTable(),
+		r.sdkTable(),
+		r.pageTable(),
+	} {
+		r.writeTable(&b, t)
+	}
+	if r.Traces {
+		for _, f := range r.allFindings() {
+			r.writeFinding(&b, f, r.chainLines(f), allowedLines(f))
 		}
 	}
 	r.writeLeftOut(&b)
+	r.writeUnreadPages(&b)
+	inv := r.inventory()
 	fmt.Fprintf(&b, "%s, %s, %s and %s in %s\n", display.Count(len(inv.Hosts), "host"), display.Count(len(inv.Unproven), "unproven destination"),
 		display.Count(len(inv.RawSockets), "raw socket"), display.Count(len(inv.SDKs), "SDK"), r.scope())
 	return b.String()
 }
 
-// InventoryMarkdown returns the inventory as a PRIVACY.md. It holds no line
-// numbers and no counts, so that it changes only when what is sent changes.
-func (r *Report) InventoryMarkdown() string {
-	var b strings.Builder
-	fmt.Fprintf(&b, "# Network use\n\n`zerotelemetry inventory` made this list from the source code, as built for %s.", strings.Join(r.result.Platforms, ", "))
-	b.WriteString(" It shows what the code can do, not what every run does.\n")
-	causes := appendNew(nil, convert(r.result.LeftOut, func(f gate.LeftOutFile) string { return f.Cause })...)
-	// A nested module is another program, with a list of its own.
-	if causes = slices.DeleteFunc(causes, func(cause string) bool { return cause == "module" }); len(causes) > 0 {
-		slices.Sort(causes)
-		fmt.Fprintf(&b, "Files that only other builds include (%s) are not covered.\n", strings.Join(causes, ", "))
+func (r *Report) unaskedTable(rows []row) table {
+	t := table{title: unaskedTitle}
+	for _, row := range rows {
+		first := row.sends[0]
+		at := r.tree.brief(first.At.Position)
+		if len(row.sends) > 1 {
+			at += fmt.Sprintf(" and %d more", len(row.sends)-1)
+		}
+		t.add([]string{hostFrom(first, row.label), when(row.triggers[0]), at, vendor(row.sdk)}, slices.Concat(r.switchLines(row.triggers[0]), r.rowNotes(row))...)
 	}
-	sections := r.inventory().sections()
-	if len(sections) == 0 {
-		b.WriteString("\nNo connection to another machine and no telemetry SDK was found.\n")
+	if len(rows) == 0 {
+		t.add([]string{"nothing was found"})
 	}
-	for _, s := range sections {
-		fmt.Fprintf(&b, "\n## %s\n\n%s\n", s.title, s.meaning)
-		for _, g := range s.groups {
-			fmt.Fprintf(&b, "\n### %s\n\n", display.CodeSpan(g.Name))
-			uses := convert(g.findings, r.markdownUse)
-			slices.Sort(uses)
-			for _, item := range slices.Concat(g.facts(display.CodeSpan), slices.Compact(uses)) {
-				fmt.Fprintf(&b, "- %s\n", item)
+	return t
+}
+
+func (r *Report) askedTable(title string, rows []row) table {
+	// What happens by itself comes first, even if the user says where to.
+	slices.SortStableFunc(rows, func(a, b row) int {
+		return trueFirst(slices.ContainsFunc(a.triggers, gate.Trigger.Unasked), slices.ContainsFunc(b.triggers, gate.Trigger.Unasked))
+	})
+	t := table{title: title}
+	shown := len(rows)
+	if shown > maxRows+1 && !r.Traces {
+		shown = maxRows
+	}
+	for _, row := range rows[:shown] {
+		where := r.tree.brief(row.sends[0].At.Position)
+		if through := dependencies(row.findings()); len(through) > 0 {
+			where = "through " + strings.Join(firstFew(through, 1), ", ")
+		} else if len(row.sends) > 1 {
+			where += fmt.Sprintf(" and %d more", len(row.sends)-1)
+		}
+		notes := r.rowNotes(row)
+		if triggers := leading(row.triggers); triggers[0].Default != gate.DefaultOff {
+			if common := commonSwitches(triggers); len(common) > 0 {
+				notes = append(r.switchLines(gate.Trigger{Switches: common}), notes...)
+			}
+		}
+		t.add([]string{row.label, whenAll(row.triggers, 2), where, vendor(row.sdk)}, notes...)
+	}
+	t.addWrapped("and also", convert(rows[shown:], func(row row) string { return row.label }))
+	return t
+}
+
+func (r *Report) rowNotes(row row) []string {
+	return append(allowedLines(row.findings()...), r.onlyOn(row.platforms()))
+}
+
+func allowedLines(findings ...gate.Finding) []string {
+	why := reasons(findings...)
+	if len(why) == 0 {
+		return nil
+	}
+	lead := "allowed: "
+	if slices.ContainsFunc(findings, func(f gate.Finding) bool { return len(f.AllowedBy) == 0 }) {
+		lead = "allowed in part: "
+	}
+	return []string{lead + strings.Join(firstFew(why, 3), "; ")}
+}
+
+// exportedTable names every function through which a library sends.
+func (r *Report) exportedTable() table {
+	t := table{title: "Exported functions that send"}
+	if r.Module == nil || !r.Module.Library {
+		return t
+	}
+	var names []string
+	for _, s := range r.result.Sends {
+		for _, trigger := range s.Triggers {
+			if trigger.Kind == gate.TriggerAPI {
+				names = append(names, trigger.Name)
 			}
 		}
 	}
-	return b.String()
+	slices.Sort(names)
+	t.addWrapped("", slices.Compact(names))
+	return t
 }
 
-func (r *Report) markdownUse(f gate.Finding) string {
-	use := "Used by " + display.CodeSpan(owner(f))
-	if dependency := Dependency(f); dependency != "" {
-		use += " through " + display.CodeSpan(dependency)
+func (r *Report) sdkTable() table {
+	t := table{title: sdkTitle}
+	for _, sdk := range r.sdks() {
+		what, where := "denied by the config", "this module itself"
+		if r.lacksSource() {
+			where = r.linkedVersion(sdk.path)
+		} else if len(sdk.findings) > 0 {
+			where = r.tree.brief(sdk.findings[0].Start)
+		}
+		var facts []string
+		if sdk.entry != nil {
+			what, facts = vendor(sdk.entry), sdkFacts(*sdk.entry, display.Line)
+		}
+		t.add([]string{sdk.path, what, where}, append([]string{strings.Join(facts, "; ")}, allowedLines(sdk.findings...)...)...)
 	}
-	if only := r.onlyOn(f.Platforms); only != "" {
-		use += ", " + only
+	return t
+}
+
+// writeHeading names a binary, or a module that was fetched, and answers the
+// first question about a library.
+func (r *Report) writeHeading(b *strings.Builder) {
+	if r.Binary != nil {
+		fmt.Fprintf(b, "%s %s\n\n", r.paint(bold, r.Binary.File), display.Line(r.binaryHeading()))
 	}
-	if len(f.AllowedBy) == 0 {
-		return use + " (no reason is recorded)"
+	if r.Module == nil {
+		return
 	}
-	return use + ": " + display.Markdown(reasons(f))
+	heading := r.paint(bold, r.Module.Path+"@"+r.Module.Version)
+	if r.Module.Library {
+		heading += " is a library. " + display.Line(r.onImport())
+	}
+	fmt.Fprintf(b, "%s\n\n", heading)
+}
+
+func (r *Report) onImport() string {
+	var destinations []string
+	doubt := false
+	for _, s := range r.result.Sends {
+		for _, t := range filter(s.Triggers, gate.Trigger.Unasked) {
+			if doubt = doubt || t.Kind == gate.TriggerUnknown; t.Kind == gate.TriggerInit {
+				theirs, users := labels(s)
+				for _, label := range slices.Concat(theirs, users) {
+					destinations = appendNew(destinations, hostFrom(s, label))
+				}
+			}
+		}
+	}
+	switch {
+	case len(destinations) > 0:
+		return "Importing it sends to " + strings.Join(destinations, ", ") + "."
+	case doubt:
+		return "Importing it may send: not every route could be followed."
+	}
+	return "Importing it sends nothing."
 }

@@ -19,6 +19,21 @@ type jsonReport struct {
 	Gone      []jsonGone      `json:"gone"`
 	Unused    []jsonAllowance `json:"unused"`
 	LeftOut   []jsonLeftOut   `json:"leftOut"`
+	Waived    []jsonFinding   `json:"waived,omitempty"`
+	jsonExtras
+}
+
+// jsonExtras ends the JSON of both check and inventory.
+type jsonExtras struct {
+	UnknownPrograms int      `json:"unknownPrograms"`
+	Module          *Module  `json:"module,omitempty"`
+	Binary          *Binary  `json:"binary,omitempty"`
+	Notes           []string `json:"notes,omitempty"`
+	NotChecked      []string `json:"notChecked,omitempty"`
+}
+
+func (r *Report) jsonExtras() jsonExtras {
+	return jsonExtras{r.result.UnknownPrograms, r.Module, r.Binary, r.Notes, r.NotChecked}
 }
 
 type jsonFinding struct {
@@ -56,6 +71,8 @@ type jsonSDK struct {
 	Category     denylist.Category `json:"category"`
 	DefaultHosts []string          `json:"defaultHosts"`
 	OptOuts      []string          `json:"optOuts"`
+	OptOutNeeds  string            `json:"optOutNeeds,omitempty"`
+	Note         string            `json:"note,omitempty"`
 }
 
 type jsonAllowance struct {
@@ -76,6 +93,7 @@ type jsonLeftOut struct {
 	File       string `json:"file"`
 	Cause      string `json:"cause"`
 	Constraint string `json:"constraint"`
+	Line       int    `json:"line,omitempty"`
 }
 
 // JSON returns the report for a program.
@@ -96,8 +114,10 @@ func (r *Report) JSON() string {
 		Gone: convert(r.result.Gone, func(f gate.Finding) jsonGone {
 			return jsonGone{f.Kind, f.Package, f.Function, f.Message}
 		}),
-		Unused:  convert(r.result.Unused, r.jsonAllowance),
-		LeftOut: convert(r.result.LeftOut, r.jsonLeftOut),
+		Unused:     convert(r.result.Unused, r.jsonAllowance),
+		LeftOut:    convert(r.result.LeftOut, r.jsonLeftOut),
+		Waived:     convert(r.result.Waived, r.jsonFinding),
+		jsonExtras: r.jsonExtras(),
 	})
 }
 
@@ -131,7 +151,7 @@ func (r *Report) jsonStep(s gate.Step) jsonStep {
 }
 
 func newJSONSDK(sdk denylist.Entry) jsonSDK {
-	return jsonSDK{sdk.Path, sdk.Vendor, sdk.Category, appendNew([]string{}, sdk.Hosts...), appendNew([]string{}, strings.Split(sdk.OptOut, ", ")...)}
+	return jsonSDK{sdk.Path, sdk.Vendor, sdk.Category, appendNew([]string{}, sdk.Hosts...), appendNew([]string{}, strings.Split(sdk.OptOut, ", ")...), sdk.OptOutNeeds, sdk.Note}
 }
 
 func (r *Report) jsonAllowance(a gate.Allowance) jsonAllowance {
@@ -139,5 +159,5 @@ func (r *Report) jsonAllowance(a gate.Allowance) jsonAllowance {
 }
 
 func (r *Report) jsonLeftOut(file gate.LeftOutFile) jsonLeftOut {
-	return jsonLeftOut{r.tree.shown(file.File), file.Cause, file.Constraint}
+	return jsonLeftOut{r.tree.shown(file.File), file.Cause, file.Constraint, file.Line}
 }

@@ -1,23 +1,27 @@
 package report
 
-import "github.com/zerotelemetry/zerotelemetry/gate"
+import (
+	"github.com/zerotelemetry/zerotelemetry/gate"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/attempts"
+)
 
 type jsonSend struct {
-	ID         string        `json:"id"`
-	Kind       gate.Kind     `json:"kind"`
-	Host       string        `json:"host"`
-	Port       string        `json:"port"`
-	Origin     string        `json:"origin"`
-	Origins    []string      `json:"origins"`
-	UserChosen bool          `json:"userChosen"`
-	At         jsonStep      `json:"at"`
-	Symbol     string        `json:"symbol"`
-	SDK        *jsonSDK      `json:"sdk,omitempty"`
-	Findings   []string      `json:"findings"`
-	Allowed    bool          `json:"allowed"`
-	Unasked    bool          `json:"unasked"`
-	Triggers   []jsonTrigger `json:"triggers"`
-	Platforms  []string      `json:"platforms"`
+	ID         string          `json:"id"`
+	Kind       gate.Kind       `json:"kind"`
+	Host       string          `json:"host"`
+	Port       string          `json:"port"`
+	Origin     string          `json:"origin"`
+	Origins    []string        `json:"origins"`
+	UserChosen bool            `json:"userChosen"`
+	At         jsonStep        `json:"at"`
+	Symbol     string          `json:"symbol"`
+	SDK        *jsonSDK        `json:"sdk,omitempty"`
+	Findings   []string        `json:"findings"`
+	Allowed    bool            `json:"allowed"`
+	Unasked    bool            `json:"unasked"`
+	Triggers   []jsonTrigger   `json:"triggers"`
+	Platforms  []string        `json:"platforms"`
+	Observed   attempts.Status `json:"observed,omitempty"`
 }
 
 type jsonTrigger struct {
@@ -57,6 +61,7 @@ func (r *Report) jsonSend(s gate.Send) jsonSend {
 		Unasked:    s.Unasked(),
 		Triggers:   convert(s.Triggers, r.jsonTrigger),
 		Platforms:  s.Platforms,
+		Observed:   r.Observed[s.ID].Status,
 	}
 	if s.SDK != nil {
 		out.SDK = new(newJSONSDK(*s.SDK))

@@ -10,6 +10,8 @@ import (
 
 	"github.com/zerotelemetry/zerotelemetry/gate"
 	"github.com/zerotelemetry/zerotelemetry/internal/base/display"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/attempts"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/diff"
 )
 
 // formatVersion changes only when a JSON field is removed or changes meaning.
@@ -17,10 +19,30 @@ const formatVersion = 1
 
 // A Report is a result, ready to render.
 type Report struct {
-	result gate.Result
-	tree   *tree
+	result     gate.Result
+	comparison diff.Comparison
+	tree       *tree
 
-	Color bool // use terminal colours in the text formats
+	Color  bool // use terminal colours in the text formats
+	Traces bool // show every finding and chain in the text formats
+
+	About
+}
+
+// About holds what a command knows beside the result.
+type About struct {
+	Module     *Module // set if the code was fetched
+	Binary     *Binary
+	Observed   map[string]attempts.Sighting // by the id of each send
+	Notes      []string                     // what else the reader should know
+	NotChecked []string                     // what was left out, beside the result's own list
+}
+
+// A Module is a version of a module that was fetched to be vetted.
+type Module struct {
+	Path    string `json:"path"`
+	Version string `json:"version"`
+	Library bool   `json:"library"`
 }
 
 // New returns the report of a check that ran in dir, an absolute path.
@@ -42,6 +64,9 @@ func (r *Report) Summary() string {
 		accepted = append(accepted, fmt.Sprintf("%d in the baseline", n))
 		findings = strings.Replace(findings, " ", " new ", 1)
 	}
+	if n := len(r.result.Waived); n > 0 {
+		accepted = append(accepted, fmt.Sprintf("%d passed by -unasked", n))
+	}
 	line := fmt.Sprintf("%s: %s in %s", verdict, findings, r.scope())
 	if len(accepted) > 0 {
 		line += " (" + strings.Join(accepted, ", ") + ")"
@@ -55,7 +80,7 @@ func (r *Report) Describe(f gate.Finding) string {
 }
 
 func (r *Report) scope() string {
-	return display.Count(len(r.result.Packages), "package") + " for " + strings.Join(r.result.Platforms, ", ")
+	return display.Count(len(r.result.Packages), "package") + " for " + display.Line(strings.Join(r.result.Platforms, ", "))
 }
 
 // onlyOn names a finding's platforms, or returns "" if it applies to all.
@@ -64,38 +89,6 @@ func (r *Report) onlyOn(platforms []string) string {
 		return ""
 	}
 	return "only on " + strings.Join(platforms, ", ")
-}
-
-const unusedMessage = "allows nothing in the code that was checked"
-
-var remedies = []struct{ cause, noun, text string }{
-	{"platform", "file", "by platform (name more with -platforms)"},
-	{"tag", "file", "by build tag (set others with -tags)"},
-	{"cgo", "file", "by cgo (change CGO_ENABLED)"},
-	{"module", "nested module", "by the patterns (check each with -C)"},
-}
-
-// leftOutNotes returns one sentence for each cause of files not being checked.
-func (r *Report) leftOutNotes() []string {
-	const named = 3
-	var notes []string
-	for _, remedy := range remedies {
-		var files []string
-		for _, file := range r.result.LeftOut {
-			if file.Cause == remedy.cause {
-				files = append(files, r.tree.shown(file.File))
-			}
-		}
-		if len(files) == 0 {
-			continue
-		}
-		list := strings.Join(files[:min(named, len(files))], ", ")
-		if len(files) > named {
-			list += fmt.Sprintf(" and %d more", len(files)-named)
-		}
-		notes = append(notes, fmt.Sprintf("%s left out %s: %s", display.Count(len(files), remedy.noun), remedy.text, list))
-	}
-	return notes
 }
 
 type color string
@@ -142,7 +135,22 @@ func convert[From, To any](list []From, f func(From) To) []To {
 	return out
 }
 
-func encode[Document jsonReport | sarifLog | inventory](document Document) string {
+func filter[T any](list []T, keep func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(list), func(item T) bool { return !keep(item) })
+}
+
+// sendOf returns the send that each finding leads to, by the finding's id.
+func (r *Report) sendOf() map[string]*gate.Send {
+	sends := map[string]*gate.Send{}
+	for i := range r.result.Sends {
+		for _, f := range r.result.Sends[i].Findings {
+			sends[f.ID] = &r.result.Sends[i]
+		}
+	}
+	return sends
+}
+
+func encode[Document jsonReport | sarifLog | inventory | jsonDiff](document Document) string {
 	var b strings.Builder
 	encoder := json.NewEncoder(&b)
 	encoder.SetIndent("", "  ")

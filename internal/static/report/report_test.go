@@ -4,11 +4,13 @@ import (
 	"flag"
 	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"testing"
 
 	"github.com/zerotelemetry/zerotelemetry/denylist"
 	"github.com/zerotelemetry/zerotelemetry/gate"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/diff"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden files")
@@ -53,12 +55,48 @@ func sample(t *testing.T) *Report {
 	config := filepath.Join(dir, ".zerotelemetry.yaml")
 	allowed := send("5", "docs.vendor.test")
 	allowed.AllowedBy = []gate.Allowance{{Position: gate.Position{File: config, Line: 2}, Rule: "host: docs.vendor.test", Reason: "see <b>[here](https://a.test)"}}
+	const hostile = "`[x](1){0}\x1b[2J\n::error::%0A"
+	usage, odd := send("2", "a.vendor.test"), send("3", hostile)
+	database := send("6", "")
+	database.Port, database.Origin, database.Origins, database.SDK = "", "the setting db.host", []string{"the setting db.host"}, nil
+	database.Message, database.AllowedBy = "connects to a host taken from the setting db.host (net.Dial)", allowed.AllowedBy
+	socket.Chain = []gate.Step{{Name: "main", Package: app, Module: app, Position: socket.Start}}
+
+	group := func(f gate.Finding, triggers ...gate.Trigger) gate.Send {
+		return gate.Send{
+			ID: "s" + f.ID, Kind: f.Kind, Host: f.Host, Port: f.Port, Origin: f.Origin, Origins: f.Origins, UserChosen: f.Origin != "",
+			At: f.Chain[len(f.Chain)-1], Symbol: f.Symbol, SDK: f.SDK, Findings: []gate.Finding{f}, Allowed: len(f.AllowedBy) > 0,
+			Triggers: triggers, Platforms: f.Platforms,
+		}
+	}
+	trigger := func(kind gate.TriggerKind, name string, switches ...gate.Switch) gate.Trigger {
+		return gate.Trigger{Kind: kind, Name: name, Position: at(5, 1), Default: gate.DefaultOn, Switches: switches}
+	}
+	daily := trigger(gate.TriggerStart, app,
+		gate.Switch{Kind: gate.SwitchConfig, Name: "usage.enabled", Value: "false", Position: at(6, 2)},
+		gate.Switch{Kind: gate.SwitchEnv, Name: "TRACK_OFF", Value: "1", Catalogue: true})
+	daily.Background, daily.Repeats, daily.Route = true, true, usage.Chain
 	return New(gate.Result{
-		Findings:  []gate.Finding{imported, send("2", "a.vendor.test"), send("3", "`[x](1){0}\x1b[2J\n::error::%0A"), socket},
-		Allowed:   []gate.Finding{allowed},
-		Gone:      []gate.Finding{{Kind: gate.OutboundDial, Package: app, Function: "main", Message: "gone.vendor.test:443"}},
-		Unused:    []gate.Allowance{{Position: gate.Position{File: config, Line: 4}, Rule: "host: old.vendor.test", Reason: "retired"}},
-		LeftOut:   []gate.LeftOutFile{{File: filepath.Join(dir, "a_darwin.go"), Cause: "platform", Constraint: "darwin"}},
+		Findings: []gate.Finding{imported, usage, odd, socket},
+		Allowed:  []gate.Finding{allowed, database},
+		Sends: []gate.Send{
+			group(usage, daily, trigger(gate.TriggerCommand, "report")),
+			group(odd, trigger(gate.TriggerCommand, hostile, gate.Switch{Kind: gate.SwitchFlag, Name: hostile, Value: hostile, Position: at(6, 2)})),
+			group(allowed, trigger(gate.TriggerCommand, "help"), trigger(gate.TriggerCommand, "docs open"), trigger(gate.TriggerCommand, "docs find")),
+			group(database, trigger(gate.TriggerStart, app)),
+			group(socket, trigger(gate.TriggerInit, app)),
+		},
+		UnknownPrograms: 2,
+		Pages:           []gate.PageLoad{{Kind: "font", Host: "fonts.cdn.test", URL: "https://fonts.cdn.test/" + hostile, Position: at(7, 0)}},
+		UnreadPages:     []gate.UnreadPage{{File: filepath.Join(dir, "dist.zip"), Cause: "an archive"}},
+		Gone:            []gate.Finding{{Kind: gate.OutboundDial, Package: app, Function: "main", Message: "gone.vendor.test:443"}},
+		Unused:          []gate.Allowance{{Position: gate.Position{File: config, Line: 4}, Rule: "host: old.vendor.test", Reason: "retired"}},
+		LeftOut: []gate.LeftOutFile{
+			{File: filepath.Join(dir, "a_darwin.go"), Cause: "platform", Constraint: "darwin"},
+			{File: filepath.Join(dir, "linked"), Cause: "symlink"},
+			{File: main, Cause: "branch", Line: 7},
+			{File: filepath.Join(dir, "node_modules"), Cause: "ignore"},
+		},
 		Packages:  []string{app},
 		Platforms: both,
 	}, dir)
@@ -66,7 +104,15 @@ func sample(t *testing.T) *Report {
 
 func TestFormats(t *testing.T) {
 	r := sample(t)
+	traced := *r
+	traced.Traces = true
+	changes := NewDiff(diff.Compare(diff.Side{Name: "v1", Platforms: r.result.Platforms}, named("v2", r.Side())))
 	for name, got := range map[string]string{
+		"check.traces":   traced.Text(),
+		"explain.txt":    r.Explain(r.result.Sends[:2], r.result.Findings[:1]),
+		"diff.txt":       changes.DiffText(),
+		"diff.md":        changes.DiffMarkdown(),
+		"diff.json":      changes.DiffJSON(),
 		"check.txt":      r.Text(),
 		"check.json":     r.JSON(),
 		"check.github":   r.GitHub(),
@@ -85,6 +131,34 @@ func TestFormats(t *testing.T) {
 		}
 		if strings.Contains(got, "\x1b") || strings.Contains(got, "\n::error::") {
 			t.Errorf("%s lets the analysed code's text act", name)
+		}
+	}
+}
+
+func named(name string, side diff.Side) diff.Side {
+	side.Name = name
+	return side
+}
+
+func TestSavedInventoryIsTheSameSide(t *testing.T) {
+	r := sample(t)
+	path := filepath.Join(t.TempDir(), "inventory.json")
+	if err := os.WriteFile(path, []byte("\ufeff"+strings.ReplaceAll(r.InventoryJSON(), "\n", "\r\n")), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	if saved, err := ReadInventory(path); err != nil || !reflect.DeepEqual(saved, r.Side()) {
+		t.Errorf("got %+v, %v; want %+v", saved, err, r.Side())
+	}
+}
+
+func TestBriefNamesAFileOfTheModuleCache(t *testing.T) {
+	cache := t.TempDir()
+	for file, want := range map[string]string{
+		"corp.example/!kit@v1.2.0/log/log.go": "Kit@v1.2.0/log/log.go:3",
+		"corp.example/kit/v3@v3.0.1/kit.go":   "kit/v3@v3.0.1/kit.go:3",
+	} {
+		if got := newTree(t.TempDir()).brief(gate.Position{File: filepath.Join(cache, file), Line: 3}); got != want {
+			t.Errorf("got %s, want %s", got, want)
 		}
 	}
 }

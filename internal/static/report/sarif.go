@@ -34,6 +34,21 @@ var sarifRules = []sarifRule{
 		"Use package net, whose destinations can be checked, or a Unix socket."),
 }
 
+// unpredictedRule is listed only when a run of the canary was compared.
+var unpredictedRule = sarifRule{
+	gate.Unpredicted, "UnpredictedAttempt", sarifText{"Program tried a host that the analysis did not predict"},
+	sarifText{"Under the canary the program tried to reach this destination, and no send of the analysis explains it."},
+	sarifText{`Find the line with "zerocanary run -build", and remove the call. If it is meant, add a host entry with a reason under "allow" in .zerotelemetry.yaml.`},
+	sarifConfiguration{"error"}, sarifRuleProperties{[]string{"privacy"}, "high"},
+}
+
+func (r *Report) sarifRules() []sarifRule {
+	if r.Observed == nil {
+		return sarifRules
+	}
+	return append(slices.Clone(sarifRules), unpredictedRule)
+}
+
 func newRule(id gate.Kind, name, short, full, remedy string) sarifRule {
 	return sarifRule{id, name, sarifText{short}, sarifText{full}, sarifText{remedy + howToAllow},
 		sarifConfiguration{"error"}, sarifRuleProperties{[]string{"privacy"}, "high"}}
@@ -72,14 +87,14 @@ func (r *Report) sarifLog(results []sarifResult) sarifLog {
 	for _, unused := range r.result.Unused {
 		notes = append(notes, sarifNotification{"warning", sarifMessage(r.tree.fileAndLine(unused.Position) + ": " + unused.Rule + " " + unusedMessage)})
 	}
-	for _, note := range r.leftOutNotes() {
+	for _, note := range slices.Concat(r.Notes, r.leftOutNotes()) {
 		notes = append(notes, sarifNotification{"note", sarifMessage(note)})
 	}
 	return sarifLog{
 		Schema:  "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json",
 		Version: "2.1.0",
 		Runs: []sarifRun{{
-			Tool:        sarifTool{sarifDriver{"zerotelemetry", cli.Version(), sarifRules}},
+			Tool:        sarifTool{sarifDriver{"zerotelemetry", cli.Version(), r.sarifRules()}},
 			Invocations: []sarifInvocation{{true, notes}},
 			ColumnKind:  "utf16CodeUnits",
 			Results:     results,
@@ -94,14 +109,18 @@ func (r *Report) sarifResults(findings []gate.Finding) []sarifResult {
 		line int
 	}
 	taken := map[alert]bool{}
+	sendOf := r.sendOf()
 	return convert(findings, func(f gate.Finding) sarifResult {
 		message := f.Message
 		if only := r.onlyOn(f.Platforms); only != "" {
 			message += " (" + only + ")"
 		}
+		if send := sendOf[f.ID]; send != nil {
+			message += "; " + triggerSentence(*send)
+		}
 		result := sarifResult{
 			RuleID:       f.Kind,
-			RuleIndex:    slices.IndexFunc(sarifRules, func(rule sarifRule) bool { return rule.ID == f.Kind }),
+			RuleIndex:    slices.IndexFunc(r.sarifRules(), func(rule sarifRule) bool { return rule.ID == f.Kind }),
 			Level:        "error",
 			Message:      sarifMessage(message),
 			Locations:    []sarifLocation{{Physical: r.physical(f.Start, f.End)}},

@@ -2,7 +2,6 @@ package report
 
 import (
 	"encoding/json"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -13,10 +12,7 @@ import (
 )
 
 func TestSARIFFitsTheOfficialSchema(t *testing.T) {
-	const path = "../../../shared/sarif-schema-2.1.0.json"
-	if _, err := os.Stat(path); err != nil {
-		t.Skip(err)
-	}
+	const path = "testdata/sarif/sarif-schema-2.1.0.json"
 	compiler := jsonschema.NewCompiler()
 	compiler.AssertFormat()
 	schema, err := compiler.Compile(path)
@@ -111,6 +107,9 @@ func TestSARIFHasWhatGitHubNeeds(t *testing.T) {
 	want := []string{"my%20service/main.go main", "my%20service/main.go track.Send at sdk.example/track/track.go:9", "my%20service/main.go net/http.Post"}
 	if !slices.Equal(steps, want) {
 		t.Errorf("the code flow is %q, want %q", steps, want)
+	}
+	if want := "; sent without being asked: at start, and repeats; switch: the setting usage.enabled, $TRACK_OFF"; !strings.HasSuffix(first.Message.Text, want) {
+		t.Errorf("%q does not name the trigger and the switches", first.Message.Text)
 	}
 	if key := "primaryLocationLineHash"; first.PartialFingerprints[key] == second.PartialFingerprints[key] {
 		t.Error("two hosts on one line would become one alert")

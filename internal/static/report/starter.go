@@ -14,29 +14,36 @@ import (
 	"github.com/zerotelemetry/zerotelemetry/internal/static/policy"
 )
 
-// EntryFor returns a narrow entry that allows f. It has no reason.
-func EntryFor(f gate.Finding) allowlist.Entry {
-	pkg := strings.TrimSuffix(f.Package, "_test")
-	if f.Kind == gate.TelemetryImport {
-		return allowlist.Entry{Import: f.Import, In: pkg}
-	}
-	// Source code can hold a host that no host key can spell.
+// entriesFor returns the entries that allow f: one for its SDK or host, or one
+// for each origin. They have no reason. None admits another SDK, and only one
+// for a host that is partly known, or that no key can spell, admits another host.
+func entriesFor(f gate.Finding) []allowlist.Entry {
+	place := strings.TrimSuffix(strings.TrimSuffix(f.Package, "_test")+"."+f.Function, ".")
 	byHost := allowlist.Config{Allow: []allowlist.Entry{{Host: f.Host}}}
-	if len(byHost.Match(allowlist.Subject{Host: f.Host, Port: f.Port})) > 0 {
-		return allowlist.Entry{Host: f.Host, In: pkg}
+	switch {
+	case f.Kind == gate.TelemetryImport:
+		// Without the analyzer, it would allow wherever the SDK is pointed.
+		return []allowlist.Entry{{Import: f.Import, Analyzer: policy.TelemetryImport}}
+	case f.Kind == gate.RawSocket:
+		return []allowlist.Entry{{In: place, Via: firstDependency(f), Analyzer: policy.RawSocket}}
+	case f.Host == "":
+		return convert(f.Origins, func(wording string) allowlist.Entry { return allowlist.Entry{From: wording} })
+	case len(byHost.Match(allowlist.Subject{Host: f.Host, Port: f.Port})) == 0:
+		return []allowlist.Entry{{In: place, Via: firstDependency(f), Analyzer: policy.OutboundDial}}
+	case strings.HasPrefix(f.Host, "*"):
+		if via := firstDependency(f); via != "" {
+			return []allowlist.Entry{{Host: f.Host, Via: via}}
+		}
+		return []allowlist.Entry{{Host: f.Host, In: place}}
 	}
-	entry := allowlist.Entry{In: strings.TrimSuffix(pkg+"."+f.Function, "."), Via: Dependency(f), Analyzer: policy.OutboundDial}
-	if f.Kind == gate.RawSocket {
-		entry.Analyzer = policy.RawSocket
-	}
-	return entry
+	return []allowlist.Entry{{Host: strings.ToLower(f.Host)}}
 }
 
-// Dependency returns the first package of another module that f goes through,
-// or "" if there is none.
-func Dependency(f gate.Finding) string {
+// firstDependency returns the first package of another module that f goes
+// through, or "" if there is none.
+func firstDependency(f gate.Finding) string {
 	for _, step := range f.Chain {
-		if step.Module != f.Module && step.Package != f.Import {
+		if step.Module != f.Module {
 			return step.Package
 		}
 	}
@@ -47,7 +54,7 @@ func Dependency(f gate.Finding) string {
 func YAML(entry allowlist.Entry) string {
 	var b strings.Builder
 	indent := "  - "
-	for _, field := range [][2]string{{"host", entry.Host}, {"import", entry.Import}, {"in", entry.In}, {"via", entry.Via}, {"analyzer", entry.Analyzer}} {
+	for _, field := range [][2]string{{"host", entry.Host}, {"from", entry.From}, {"import", entry.Import}, {"in", entry.In}, {"via", entry.Via}, {"analyzer", entry.Analyzer}} {
 		key, value := field[0], scalar(field[1])
 		if field[1] == "" {
 			continue
@@ -81,14 +88,18 @@ func quoted(value string) string { return display.Line(strconv.Quote(value)) }
 // A Draft is a config file in the making: each entry, with what it allows.
 type Draft map[allowlist.Entry][]string
 
-// Add drafts the entries for findings, and reports whether any is new. describe
-// returns the comment for a finding.
-func (d Draft) Add(findings []gate.Finding, describe func(gate.Finding) string) (grew bool) {
+// Add drafts the entries for a report's findings, and reports whether any is new.
+func (d Draft) Add(r *Report) (grew bool) {
 	before := len(d)
-	for _, f := range findings {
-		if !f.BadDirective {
-			entry := EntryFor(f)
-			d[entry] = append(d[entry], describe(f))
+	for _, e := range r.entries() {
+		comment := r.Describe(e.findings[0])
+		if e.send != nil {
+			comment = r.tree.brief(e.send.At.Position) + ": " + triggerSentence(*e.send)
+		}
+		for _, f := range filter(e.findings, func(f gate.Finding) bool { return !f.BadDirective }) {
+			for _, entry := range entriesFor(f) {
+				d[entry] = appendNew(d[entry], comment)
+			}
 		}
 	}
 	return len(d) > before
@@ -102,7 +113,7 @@ func (d Draft) File(reason string) string {
 	if len(d) == 0 {
 		return b.String() + "# An entry looks like this:\n#\n#  - host: api.vendor.test\n#    reason: update check, only when asked for\nallow:\n"
 	}
-	b.WriteString("# Give every entry a reason, or delete it and mend the code. An entry with\n# no host also allows whatever its function sends in future.\nallow:")
+	b.WriteString("# Give every entry a reason, or delete it and mend the code.\nallow:")
 	for _, entry := range slices.SortedFunc(maps.Keys(d), compareEntries) {
 		b.WriteByte('\n')
 		comments := d[entry]
@@ -126,11 +137,12 @@ func dropNonCharacter(r rune) rune {
 	return r
 }
 
-// compareEntries puts hosts first, then SDKs, then places.
+// compareEntries puts hosts first, then origins, then places and SDKs.
 func compareEntries(a, b allowlist.Entry) int {
 	return cmp.Or(
 		strings.Compare(a.Analyzer, b.Analyzer),
 		strings.Compare(a.Import, b.Import),
+		strings.Compare(a.From, b.From),
 		strings.Compare(a.Host, b.Host),
 		strings.Compare(a.In, b.In),
 		strings.Compare(a.Via, b.Via),

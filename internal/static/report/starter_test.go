@@ -17,7 +17,8 @@ func TestDraftAllowsWhateverHostTheCodeHolds(t *testing.T) {
 	} {
 		f := gate.Finding{Kind: gate.OutboundDial, Package: "app.example/app", Function: "main", Host: host, Port: "443"}
 		draft := report.Draft{}
-		draft.Add([]gate.Finding{f}, func(f gate.Finding) string { return f.Host })
+		f.Message = host
+		draft.Add(report.New(gate.Result{Findings: []gate.Finding{f}}, t.TempDir()))
 		path := filepath.Join(t.TempDir(), "config.yaml")
 		if err := os.WriteFile(path, []byte(draft.File("agreed")), 0o666); err != nil {
 			t.Fatal(err)

@@ -13,23 +13,98 @@ import (
 	"github.com/zerotelemetry/zerotelemetry/internal/base/display"
 )
 
-// Text returns the report for a person.
+// Text returns the report for a person: one entry for each send or import that
+// fails, with the unasked sends first.
 func (r *Report) Text() string {
 	var b strings.Builder
-	for _, f := range r.result.Findings {
-		fmt.Fprintf(&b, "%s: %s\n", r.paint(bold, r.tree.position(f.Start)), display.Line(f.Message))
-		r.writeSource(&b, f)
-		for _, step := range r.chainLines(f) {
-			fmt.Fprintf(&b, "    %s\n", r.paint(faint, step))
+	r.writeHeading(&b)
+	entries := r.entries()
+	for _, e := range entries {
+		if e.send == nil {
+			f := e.findings[0]
+			below := r.chainLines(f)
+			if r.lacksSource() && f.SDK != nil {
+				below = sdkFacts(*f.SDK, display.Line)
+			}
+			r.writeFinding(&b, f, below)
+			continue
 		}
-		if only := r.onlyOn(f.Platforms); only != "" {
-			fmt.Fprintf(&b, "    %s\n", r.paint(yellow, only))
+		facts := []string{triggerSentence(*e.send), r.callSiteLine(e)}
+		if !r.Traces {
+			r.writeFinding(&b, e.findings[0], facts)
+			continue
 		}
-		b.WriteByte('\n')
+		for _, f := range e.findings {
+			r.writeFinding(&b, f, r.chainLines(f), facts)
+			facts = nil
+		}
+	}
+	r.writeTable(&b, r.observedTable())
+	if r.lacksSource() {
+		r.writeTable(&b, r.abilityTable())
 	}
 	r.writeNotes(&b)
-	r.writeAdvice(&b)
+	r.writeAdvice(&b, entries)
 	return b.String() + r.Summary()
+}
+
+// An entry is a send with those of its findings that fail, or one other finding.
+type entry struct {
+	send     *gate.Send
+	findings []gate.Finding
+}
+
+func (e entry) isUnasked() bool { return e.send != nil && e.send.Unasked() && !e.send.UserChosen }
+
+func (r *Report) entries() []entry {
+	var entries []entry
+	sendOf, index := r.sendOf(), map[*gate.Send]int{}
+	for _, f := range r.result.Findings {
+		send := sendOf[f.ID]
+		at, ok := index[send]
+		if !ok || send == nil {
+			at, index[send] = len(entries), len(entries)
+			entries = append(entries, entry{send: send})
+		}
+		entries[at].findings = append(entries[at].findings, f)
+	}
+	for _, e := range entries {
+		if e.isUnasked() {
+			// Of many call sites, the one to see is the one that nobody asked for.
+			onRoute := func(f gate.Finding) bool {
+				return slices.ContainsFunc(e.send.Triggers[0].Route, func(s gate.Step) bool {
+					return s.Position.File == f.Start.File && s.Position.Line == f.Start.Line
+				})
+			}
+			slices.SortStableFunc(e.findings, func(a, b gate.Finding) int { return trueFirst(onRoute(a), onRoute(b)) })
+		}
+	}
+	slices.SortStableFunc(entries, func(a, b entry) int { return trueFirst(a.isUnasked(), b.isUnasked()) })
+	return entries
+}
+
+func (r *Report) callSiteLine(e entry) string {
+	failing, all := callSites(e.findings), callSites(e.send.Findings)
+	line := display.Count(failing, "call site")
+	if all > failing {
+		line += fmt.Sprintf(", and %d accepted", all-failing)
+	}
+	if len(e.findings[0].Chain) > 1 {
+		line += "; sends at " + r.tree.brief(e.send.At.Position)
+	}
+	return line
+}
+
+func (r *Report) writeFinding(b *strings.Builder, f gate.Finding, below ...[]string) {
+	fmt.Fprintf(b, "%s: %s\n", r.paint(bold, r.tree.position(f.Start)), display.Line(f.Message))
+	r.writeSource(b, f)
+	if only := r.onlyOn(f.Platforms); only != "" {
+		fmt.Fprintf(b, "    %s\n", r.paint(yellow, only))
+	}
+	for _, line := range slices.Concat(below...) {
+		fmt.Fprintf(b, "    %s\n", display.Line(line))
+	}
+	b.WriteByte('\n')
 }
 
 // writeSource shows a finding's first line, and underlines the finding.
@@ -85,49 +160,52 @@ func (r *Report) chainLines(f gate.Finding) []string {
 	if len(f.Chain) < 2 {
 		return nil
 	}
+	return r.stepLines(f.Chain, f.Symbol, r.tree.fileAndLine)
+}
+
+func (r *Report) stepLines(steps []gate.Step, symbol string, place func(gate.Position) string) []string {
 	var lines []string
 	arrow := " "
-	for _, step := range f.Chain {
+	for _, step := range steps {
 		line := arrow + " " + step.Name
 		if step.Position.File != "" {
-			line += " at " + r.tree.fileAndLine(step.Position)
+			line += " at " + place(step.Position)
 		}
 		lines, arrow = append(lines, line), "→"
 	}
-	if f.Symbol != "" {
-		lines = append(lines, arrow+" "+f.Symbol)
+	if symbol != "" {
+		lines = append(lines, arrow+" "+symbol)
 	}
 	return lines
 }
 
-func (r *Report) writeNotes(b *strings.Builder) {
-	start := b.Len()
-	for _, unused := range r.result.Unused {
-		fmt.Fprintf(b, "%s %s: %s\n", r.paint(yellow, "unused:"), display.Line(r.tree.fileAndLine(unused.Position)), display.Line(unused.Rule+" "+unusedMessage))
-	}
-	for _, gone := range r.result.Gone {
-		fmt.Fprintf(b, "%s %s\n", r.paint(green, "gone since the baseline:"), display.Line(gone.Message+" in "+owner(gone)))
-	}
-	r.writeLeftOut(b)
-	if b.Len() > start {
-		b.WriteByte('\n')
-	}
-}
-
-func (r *Report) writeLeftOut(b *strings.Builder) {
-	for _, note := range r.leftOutNotes() {
-		fmt.Fprintf(b, "%s %s\n", r.paint(yellow, "not checked:"), display.Line(note))
-	}
-}
-
-func (r *Report) writeAdvice(b *strings.Builder) {
-	first := slices.IndexFunc(r.result.Findings, func(f gate.Finding) bool { return !f.BadDirective })
+func (r *Report) writeAdvice(b *strings.Builder, entries []entry) {
+	first := slices.IndexFunc(entries, func(e entry) bool { return !e.findings[0].BadDirective && e.findings[0].Kind != gate.Unpredicted })
 	if first < 0 {
 		return
 	}
-	b.WriteString("To allow a finding, end its line with \"//zerotelemetry:allow REASON\", or add an entry to .zerotelemetry.yaml:\n\n    allow:\n")
-	for line := range strings.Lines(YAML(EntryFor(r.result.Findings[first]))) {
-		b.WriteString("    " + line)
+	start := b.Len()
+	if r.Module == nil && r.Binary == nil {
+		b.WriteString("To allow a finding, end its line with \"//zerotelemetry:allow REASON\", or add an entry to .zerotelemetry.yaml:\n\n    allow:\n")
+		for _, entry := range entriesFor(entries[first].findings[0]) {
+			for line := range strings.Lines(YAML(entry)) {
+				b.WriteString("    " + line)
+			}
+		}
+		b.WriteString("\n\"zerotelemetry init\" starts that file from all the findings; -write-baseline accepts them for now.\n")
 	}
-	b.WriteString("\n\"zerotelemetry init\" starts that file from all the findings; -write-baseline accepts them for now.\n\n")
+	if !r.Traces && slices.ContainsFunc(entries, func(e entry) bool { return e.send != nil }) {
+		b.WriteString("-show traces gives every call site and chain; \"zerotelemetry explain HOST\" gives a send's routes.\n")
+	}
+	if b.Len() > start {
+		b.WriteByte('\n')
+	}
+	var unasked []string
+	for _, e := range filter(entries, entry.isUnasked) {
+		unasked = appendNew(unasked, hostFrom(*e.send, Destination(*e.send)))
+	}
+	// A terminal shows the end of a long report.
+	if len(unasked) > 0 && len(entries) > 3 {
+		fmt.Fprintf(b, "%s %s\n", r.paint(red, "Without being asked:"), display.Line(Some(unasked)))
+	}
 }

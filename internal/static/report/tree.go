@@ -3,10 +3,12 @@ package report
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"unicode/utf16"
 
 	"github.com/zerotelemetry/zerotelemetry/gate"
+	"github.com/zerotelemetry/zerotelemetry/internal/base/files"
 )
 
 // A tree names and reads the files around the directory of a check.
@@ -22,6 +24,7 @@ type place struct {
 	inside bool
 }
 
+// newTree takes "" for the names of a saved report.
 func newTree(dir string) *tree {
 	return &tree{dir, repositoryRoot(dir), map[string][]string{}, map[string]place{}}
 }
@@ -29,7 +32,7 @@ func newTree(dir string) *tree {
 // repositoryRoot returns the folder that code hosts resolve paths against. An
 // unpacked archive has no .git, so the next best thing stands in.
 func repositoryRoot(dir string) string {
-	if root, ok := Enclosing(dir, ".git"); ok {
+	if root, ok := files.Enclosing(dir, ".git"); ok {
 		return root
 	}
 	if root := os.Getenv("GITHUB_WORKSPACE"); root != "" {
@@ -38,25 +41,11 @@ func repositoryRoot(dir string) string {
 		}
 	}
 	for _, marker := range []string{"go.work", "go.mod"} {
-		if root, ok := Enclosing(dir, marker); ok {
+		if root, ok := files.Enclosing(dir, marker); ok {
 			return root
 		}
 	}
 	return dir
-}
-
-// Enclosing returns the nearest folder, from dir upwards, that holds name.
-func Enclosing(dir, name string) (string, bool) {
-	for {
-		if _, err := os.Lstat(filepath.Join(dir, name)); err == nil {
-			return dir, true
-		}
-		parent := filepath.Dir(dir)
-		if parent == dir {
-			return "", false
-		}
-		dir = parent
-	}
 }
 
 func within(root, file string) (string, bool) {
@@ -75,6 +64,9 @@ func (t *tree) inRepository(file string) (string, bool) {
 }
 
 func (t *tree) locate(file string) place {
+	if t.dir == "" {
+		return place{} // the names are ready to show
+	}
 	relative, ok := within(t.root, file)
 	if !ok && filepath.IsAbs(file) {
 		// The go command may have seen the same folder through a link.
@@ -118,6 +110,26 @@ func (t *tree) fileAndLine(p gate.Position) string {
 	p.Column = 0
 	return t.position(p)
 }
+
+// brief is fileAndLine for a screen: a file of the module cache is named from
+// its module's folder, as in "kit@v1.2.0/log/log.go:3".
+func (t *tree) brief(p gate.Position) string {
+	text := t.fileAndLine(p)
+	if at := strings.LastIndex(text, "@v"); at >= 0 && filepath.IsAbs(filepath.FromSlash(text)) {
+		start := strings.LastIndexByte(text[:at], '/')
+		if majorVersion.MatchString(text[start+1 : at]) {
+			start = strings.LastIndexByte(text[:start], '/')
+		}
+		// The cache spells a capital as "!" and a small letter.
+		return escapedCapital.ReplaceAllStringFunc(text[start+1:], func(s string) string { return strings.ToUpper(s[1:]) })
+	}
+	return text
+}
+
+var (
+	majorVersion   = regexp.MustCompile(`^v\d+$`)
+	escapedCapital = regexp.MustCompile(`![a-z]`)
+)
 
 // line returns the source line at p. A //line comment can make p name any file
 // at all, so only Go files are read.

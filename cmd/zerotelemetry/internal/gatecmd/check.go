@@ -1,20 +1,27 @@
 package gatecmd
 
 import (
+	"cmp"
+	"errors"
 	"flag"
 	"fmt"
 	"os"
 	"slices"
 
 	"github.com/zerotelemetry/zerotelemetry/internal/base/display"
+	"github.com/zerotelemetry/zerotelemetry/internal/base/files"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/attempts"
 	"github.com/zerotelemetry/zerotelemetry/internal/static/report"
 )
 
 const checkHelp = `Usage: zerotelemetry check [flags] [packages]
+       zerotelemetry check [flags] PATH@VERSION
+       zerotelemetry check [flags] -binary FILE
 
 Check fails if the packages (./... by default), or the packages of their module
 that they import, can send anything that the config does not allow. It honours
-GOOS, GOARCH, GOFLAGS, CGO_ENABLED, vendor folders and workspaces.
+GOOS, GOARCH, GOFLAGS, CGO_ENABLED, vendor folders and workspaces. For a
+program whose job is the network, -unasked fails only on what it sends by itself.
 
 Exit codes: 0 clean, 3 findings, 1 could not verify, 2 bad usage.
 `
@@ -23,6 +30,7 @@ type check struct {
 	*job
 	*output
 	newBaseline string
+	observed    string
 }
 
 func declareCheck(flags *flag.FlagSet, s streams) func([]string) error {
@@ -35,6 +43,10 @@ func declareCheck(flags *flag.FlagSet, s streams) func([]string) error {
 	declareConfig(flags, &c.config.ConfigFile)
 	flags.StringVar(&c.config.Baseline, "baseline", "", "fail only on findings that are not in `file`")
 	declareTarget(flags, &c.newBaseline, "write-baseline", "accept today's findings by writing them to `file`")
+	flags.BoolVar(&c.config.Unasked, "unasked", false, "fail only on what is sent without being asked, to a host that the user does not choose")
+	flags.StringVar(&c.observed, "observed", "", "compare with the attempts in `file`, an artifact of zerocanary run")
+	c.declareShow(flags)
+	c.declareBinary(flags)
 	return c.main
 }
 
@@ -45,13 +57,11 @@ func (c *check) main(patterns []string) error {
 	if err := c.checkFiles(); err != nil {
 		return err
 	}
-	// An earlier "pass" must not outlive a run that fails or is killed.
-	if info, err := os.Stat(c.file); err == nil && info.Mode().IsRegular() {
-		if err := discard(c.file); err != nil {
-			return fmt.Errorf("discarding the old report: %w", err)
-		}
+	if err := c.discardOld(); err != nil {
+		return err
 	}
-	result, err := c.run()
+	defer c.close()
+	result, err := c.judge()
 	if err != nil {
 		return err
 	}
@@ -62,7 +72,7 @@ func (c *check) main(patterns []string) error {
 		result.Findings, result.Baselined = nil, slices.Concat(result.Baselined, result.Findings)
 		fmt.Fprintf(c.stderr, "Wrote %[1]s. Commit it, and check with -baseline %[1]s.\n", display.Line(c.newBaseline))
 	}
-	r := report.New(result, c.config.Dir)
+	r := c.report(result)
 	if err := c.write(r, c.stdout); err != nil {
 		return err
 	}
@@ -81,6 +91,41 @@ func (c *check) main(patterns []string) error {
 	return nil
 }
 
+// judge returns the analysis, joined with what the canary observed.
+func (c *check) judge() (a analysis, err error) {
+	var run *attempts.Run
+	if c.observed != "" {
+		if run, err = attempts.Read(from(c.config.Dir, c.observed)); err != nil {
+			return a, err
+		}
+	}
+	if a, err = c.analyse(); err != nil {
+		return a, err
+	}
+	if built := a.about.Binary; built != nil && built.Source == "" {
+		if run != nil || c.newBaseline != "" {
+			return a, fmt.Errorf("-observed and -write-baseline need the source of %s; name it with -C", c.binary)
+		}
+		if len(a.Findings) == 0 && len(built.Abilities) > 0 {
+			return a, errors.New(c.report(a).Unverifiable())
+		}
+	}
+	if run == nil {
+		return a, nil
+	}
+	file := from(c.config.Dir, c.config.ConfigFile)
+	if a.dir != c.config.Dir {
+		file = cmp.Or(file, os.DevNull) // fetched code has no say
+	}
+	rules, err := loadConfig(a.dir, file)
+	if err != nil {
+		return a, err
+	}
+	root, _ := files.Enclosing(a.dir, "go.mod")
+	a.about.Observed = run.Join(&a.Result, cmp.Or(root, a.dir), rules)
+	return a, nil
+}
+
 func (c *check) checkFiles() error {
 	dir := c.config.Dir
 	switch {
@@ -89,17 +134,12 @@ func (c *check) checkFiles() error {
 		return usagef("-write-baseline needs a file")
 	case c.config.Baseline != "":
 		return usagef("use -baseline or -write-baseline, not both")
+	case c.observed != "":
+		return usagef("a baseline holds no attempts; use -observed or -write-baseline, not both")
+	case c.binary != "" && sameFile(from(dir, c.newBaseline), c.binaryFile()):
+		return usagef("-write-baseline would overwrite %s; name another file", c.binary)
 	case c.config.ConfigFile != "" && sameFile(from(dir, c.newBaseline), from(dir, c.config.ConfigFile)):
 		return usagef("-write-baseline would overwrite %s; name another file", c.config.ConfigFile)
 	}
-	return c.resolve(dir, c.config.ConfigFile, c.config.Baseline, c.newBaseline)
-}
-
-// discard removes a file. One that is reached through a link is emptied
-// instead, so that the link still leads to it.
-func discard(path string) error {
-	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
-		return os.Truncate(path, 0)
-	}
-	return os.Remove(path)
+	return c.resolve(dir, c.config.ConfigFile, c.config.Baseline, c.newBaseline, c.observed, c.binaryFile())
 }

@@ -15,26 +15,43 @@ import (
 	"github.com/zerotelemetry/zerotelemetry/internal/static/report"
 )
 
-const explainHelp = `Usage: zerotelemetry explain [flags] IMPORT
+const explainHelp = `Usage: zerotelemetry explain [flags] HOST [packages]
+       zerotelemetry explain [flags] FILE:LINE [packages]
+       zerotelemetry explain [flags] IMPORT
 
-Explain shows what the SDK catalogue, and the config's deny list, say about an
-import path. It exits 1 if neither lists the path.
+Explain shows the routes, triggers and switches of the sends to a host, or from
+an origin such as '$ENDPOINT', or of those that pass through a line. For an import
+path, it shows what the SDK catalogue and the config's deny list say.
+
+It exits 1 if there is nothing to show.
 `
 
 func declareExplain(flags *flag.FlagSet, s streams) func([]string) error {
-	var dir, configFile string
-	declareDir(flags, &dir)
-	declareConfig(flags, &configFile)
+	j := declareJob(flags, s)
+	declareConfig(flags, &j.config.ConfigFile)
+	j.declareShow(flags)
+	j.declareBinary(flags)
 	return func(operands []string) error {
-		if len(operands) != 1 {
-			return usagef("name one import path, such as github.com/getsentry/sentry-go")
+		if len(operands) == 0 {
+			return usagef("name one import path, host or FILE:LINE, such as github.com/getsentry/sentry-go")
 		}
-		config, err := loadConfig(dir, from(dir, configFile))
+		if err := j.prepare(operands[1:]); err != nil {
+			return err
+		}
+		config, err := loadConfig(j.config.Dir, from(j.config.Dir, j.config.ConfigFile))
 		if err != nil {
 			return err
 		}
-		text, err := explain(pastedPath(operands[0]), config)
-		if err != nil {
+		text, err := explainImport(pastedPath(operands[0]), config)
+		// An import path with no slash could also be a host.
+		if topic, ok := parseTopic(operands[0]); ok && (err != nil || topic.line > 0) {
+			defer j.close()
+			return j.explainSends(topic)
+		}
+		switch {
+		case len(operands) > 1:
+			return usagef("name one import path; only a host or FILE:LINE takes packages")
+		case err != nil:
 			return err
 		}
 		_, err = io.WriteString(s.stdout, display.Lines(text))
@@ -62,7 +79,7 @@ func pastedPath(text string) string {
 	return strings.TrimSuffix(strings.TrimSuffix(text, "/..."), "/")
 }
 
-func explain(path string, config *allowlist.Config) (string, error) {
+func explainImport(path string, config *allowlist.Config) (string, error) {
 	sdk, listed := denylist.Lookup(path)
 	denial, denied := config.Denied(path)
 	if !listed && !denied {
@@ -78,6 +95,12 @@ func explain(path string, config *allowlist.Config) (string, error) {
 		fmt.Fprintf(&b, "  Category:      %s (%s)\n", sdk.Category, sdk.Category.Description())
 		fmt.Fprintf(&b, "  Default hosts: %s\n", cmp.Or(strings.Join(sdk.Hosts, ", "), "none known"))
 		fmt.Fprintf(&b, "  Opt-outs:      %s\n", cmp.Or(sdk.OptOut, "none known"))
+		if sdk.OptOutNeeds != "" {
+			fmt.Fprintf(&b, "                 only if the program uses %s\n", sdk.OptOutNeeds)
+		}
+		if sdk.Note != "" {
+			fmt.Fprintf(&b, "  Note:          %s\n", sdk.Note)
+		}
 	}
 	if denied {
 		fmt.Fprintf(&b, "  Denied:        %s (%s:%d)\n", denial.Reason, config.Path, denial.Line)

@@ -1,9 +1,9 @@
 package gatecmd
 
 import (
-	"context"
 	"errors"
 	"flag"
+	"fmt"
 	"io"
 	"maps"
 	"os"
@@ -12,16 +12,9 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/zerotelemetry/zerotelemetry/gate"
 	"github.com/zerotelemetry/zerotelemetry/internal/base/files"
 	"github.com/zerotelemetry/zerotelemetry/internal/static/report"
 )
-
-// A job is the analysis that check, inventory and init have in common.
-type job struct {
-	streams
-	config gate.Config
-}
 
 func declareDir(flags *flag.FlagSet, dir *string) {
 	flags.StringVar(dir, "C", "", "start from `dir`, for packages and file names alike")
@@ -31,42 +24,8 @@ func declareConfig(flags *flag.FlagSet, file *string) {
 	flags.StringVar(file, "config", "", "read the config from `file` instead of .zerotelemetry.yaml")
 }
 
-func declareJob(flags *flag.FlagSet, s streams) *job {
-	j := &job{streams: s}
-	declareDir(flags, &j.config.Dir)
-	flags.Func("tags", "comma-separated `list` of build tags", func(list string) error {
-		j.config.Tags = append(j.config.Tags, splitList(list)...)
-		return nil
-	})
-	flags.Func("platforms", "comma-separated `list` of GOOS/GOARCH pairs to merge in one report", func(list string) error {
-		if len(splitList(list)) == 0 {
-			return errors.New("name at least one, such as linux/amd64")
-		}
-		j.config.Platforms = append(j.config.Platforms, splitList(list)...)
-		return nil
-	})
-	return j
-}
-
 func splitList(list string) []string {
 	return strings.FieldsFunc(list, func(r rune) bool { return r == ',' || unicode.IsSpace(r) })
-}
-
-// prepare takes the patterns, and makes the directory absolute.
-func (j *job) prepare(patterns []string) (err error) {
-	j.config.Patterns = patterns
-	j.config.Dir, err = filepath.Abs(j.config.Dir)
-	return err
-}
-
-func (j *job) run() (gate.Result, error) {
-	config := j.config
-	if isTerminal(j.stderr) {
-		bar := &progress{w: j.stderr}
-		config.Progress = bar.update
-		defer bar.clear()
-	}
-	return gate.Run(context.Background(), config)
 }
 
 // from returns a file name of the command line as seen from dir.
@@ -120,6 +79,23 @@ func (o *output) resolve(dir string, inUse ...string) error {
 		if o.file != "" && other != "" && sameFile(o.file, from(dir, other)) {
 			return usagef("-o would overwrite %s; name another file", other)
 		}
+	}
+	return nil
+}
+
+// discardOld keeps an earlier "pass" from outliving a run that fails or is
+// killed. A file that is reached through a link is emptied, so that the link
+// still leads to it.
+func (o *output) discardOld() error {
+	if info, err := os.Stat(o.file); err != nil || !info.Mode().IsRegular() {
+		return nil
+	}
+	discard := os.Remove
+	if info, err := os.Lstat(o.file); err == nil && !info.Mode().IsRegular() {
+		discard = func(path string) error { return os.Truncate(path, 0) }
+	}
+	if err := discard(o.file); err != nil {
+		return fmt.Errorf("discarding the old report: %w", err)
 	}
 	return nil
 }

@@ -10,16 +10,19 @@ import (
 	"slices"
 
 	"github.com/zerotelemetry/zerotelemetry/allowlist"
+	"github.com/zerotelemetry/zerotelemetry/cmd/zerotelemetry/internal/source"
 	"github.com/zerotelemetry/zerotelemetry/gate"
 	"github.com/zerotelemetry/zerotelemetry/internal/base/display"
+	"github.com/zerotelemetry/zerotelemetry/internal/base/files"
 	"github.com/zerotelemetry/zerotelemetry/internal/static/report"
 )
 
 const initHelp = `Usage: zerotelemetry init [flags] [packages]
 
-Init writes .zerotelemetry.yaml in the module's root, with an entry for each of
-today's findings. The reasons are left for you: check refuses the file until
-every entry has one. Init never overwrites or shadows a config file.
+Init writes .zerotelemetry.yaml in the module's root, with one entry for each
+host, origin and SDK of today's findings. The reasons are left for you: check
+refuses the file until every entry has one. Init never overwrites or shadows a
+config file.
 `
 
 func declareInit(flags *flag.FlagSet, s streams) func([]string) error {
@@ -27,10 +30,13 @@ func declareInit(flags *flag.FlagSet, s streams) func([]string) error {
 }
 
 func (j *job) writeStarter(patterns []string) error {
+	if slices.ContainsFunc(patterns, source.IsQuery) {
+		return usagef("init writes the config of your own module; it takes no PATH@VERSION")
+	}
 	if err := j.prepare(patterns); err != nil {
 		return err
 	}
-	root, inModule := report.Enclosing(j.config.Dir, "go.mod")
+	root, inModule := files.Enclosing(j.config.Dir, "go.mod")
 	if !inModule {
 		root = j.config.Dir
 	}
@@ -71,14 +77,14 @@ func (j *job) draft(root string) (report.Draft, error) {
 	defer os.RemoveAll(scratch)
 	draft := report.Draft{}
 	for {
-		result, err := j.run()
+		result, err := j.run(j.config)
 		if err != nil {
 			return nil, err
 		}
 		if i := slices.IndexFunc(result.Findings, func(f gate.Finding) bool { return !isBeneath(root, f.Start.File) }); i >= 0 {
 			return nil, fmt.Errorf("a config in %s would not govern the module %s; run init in that module, or in the workspace's root", root, result.Findings[i].Module)
 		}
-		grew := draft.Add(result.Findings, report.New(result, root).Describe)
+		grew := draft.Add(report.New(result.Result, root))
 		if !grew || !slices.ContainsFunc(slices.Collect(maps.Keys(draft)), func(e allowlist.Entry) bool { return e.Via != "" }) {
 			return draft, nil
 		}

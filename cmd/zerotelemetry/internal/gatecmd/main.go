@@ -1,5 +1,5 @@
-// Package gatecmd holds the check, inventory, init and explain subcommands of
-// zerotelemetry.
+// Package gatecmd holds the check, inventory, diff, init and explain subcommands
+// of zerotelemetry.
 package gatecmd
 
 import (
@@ -31,6 +31,7 @@ type streams struct{ stdout, stderr io.Writer }
 var commands = map[string]command{
 	"check":     {checkHelp, declareCheck},
 	"inventory": {inventoryHelp, declareInventory},
+	"diff":      {diffHelp, declareDiff},
 	"init":      {initHelp, declareInit},
 	"explain":   {explainHelp, declareExplain},
 }

@@ -1,0 +1,221 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/zerotelemetry/zerotelemetry/denylist"
+	"github.com/zerotelemetry/zerotelemetry/gate"
+	"github.com/zerotelemetry/zerotelemetry/internal/base/display"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/observed"
+)
+
+// How the kinds of trigger that have a name are called.
+var triggerNouns = map[gate.TriggerKind]string{
+	gate.TriggerCommand: "command",
+	gate.TriggerHandler: "handler",
+	gate.TriggerAPI:     "exported function",
+}
+
+// when words a trigger, as in "on import, in the background".
+func when(t gate.Trigger) string {
+	text := "at a time that is not known"
+	switch t.Kind {
+	case gate.TriggerInit:
+		text = "on import"
+	case gate.TriggerStart:
+		text = "at start"
+	case gate.TriggerNone:
+		return "never called"
+	case gate.TriggerCommand, gate.TriggerHandler, gate.TriggerAPI:
+		if text = "in the " + triggerNouns[t.Kind] + " " + t.Name; t.Name == "" {
+			text = "in one " + triggerNouns[t.Kind]
+		}
+	}
+	switch {
+	case t.Repeats:
+		text += ", and repeats"
+	case t.Background:
+		text += ", in the background"
+	}
+	if t.Default == gate.DefaultOff {
+		text += ", off by default"
+	}
+	return text
+}
+
+// whenAll words several triggers in one line, with at most named names of a
+// kind, as in "at start; 41 commands: apps create, apps list, …".
+func whenAll(triggers []gate.Trigger, named int) string {
+	var parts []string
+	names := map[gate.TriggerKind][]string{}
+	for _, t := range triggers {
+		if triggerNouns[t.Kind] != "" && t.Name != "" && !t.Unasked() {
+			names[t.Kind] = appendNew(names[t.Kind], t.Name)
+		} else if t.Default == gate.DefaultOff && len(t.Switches) > 0 {
+			parts = appendNew(parts, when(t)+" (see "+strings.Join(switchNames(t.Switches), ", ")+")")
+		} else {
+			parts = appendNew(parts, when(t))
+		}
+	}
+	for _, kind := range []gate.TriggerKind{gate.TriggerCommand, gate.TriggerHandler, gate.TriggerAPI} {
+		if list := slices.Sorted(slices.Values(names[kind])); len(list) > 0 {
+			parts = append(parts, display.Count(len(list), triggerNouns[kind])+": "+strings.Join(firstFew(list, named), ", "))
+		}
+	}
+	return strings.Join(parts, "; ")
+}
+
+func firstFew(list []string, n int) []string {
+	if len(list) > n {
+		return append(list[:n:n], "…")
+	}
+	return list
+}
+
+// switchParts returns what a switch is, and its name as the user types it.
+func switchParts(s gate.Switch) (noun, name string) {
+	switch s.Kind {
+	case gate.SwitchEnv:
+		return "", "$" + s.Name
+	case gate.SwitchFlag:
+		return "the flag ", "-" + s.Name
+	case gate.SwitchConfig:
+		return "the setting ", s.Name
+	case gate.SwitchLinker:
+		return "the linker variable ", s.Name
+	}
+	return "the build tag ", s.Name
+}
+
+func switchNames(switches []gate.Switch) []string {
+	return appendNew(nil, convert(switches, func(s gate.Switch) string {
+		noun, name := switchParts(s)
+		return noun + name
+	})...)
+}
+
+// stopsIt says what to do with a switch. quote marks up the value.
+func stopsIt(s gate.Switch, quote func(string) string) string {
+	switch {
+	case s.Kind == gate.SwitchTag && s.Value == "":
+		return "left out"
+	case s.Kind == gate.SwitchTag:
+		return "set"
+	case s.Value == "":
+		return "left empty"
+	}
+	return "set to " + quote(s.Value)
+}
+
+const fromCatalogue = "the SDK's opt-out, from the catalogue"
+
+// switchLines says how to stop a trigger, or failing that where to patch it out.
+func (r *Report) switchLines(t gate.Trigger) []string {
+	lines := convert(t.Switches, func(s gate.Switch) string {
+		noun, name := switchParts(s)
+		where := fromCatalogue
+		if !s.Catalogue {
+			where = r.tree.brief(s.Position)
+		}
+		return fmt.Sprintf("switch: %s%s (%s), %s", noun, name, where, stopsIt(s, display.Line))
+	})
+	if len(lines) == 0 {
+		lines = []string{"no switch found"}
+		if t.Position.File != "" {
+			lines[0] += "; starts at " + r.tree.brief(t.Position)
+		}
+	}
+	return appendNew(nil, lines...)
+}
+
+// commonSwitches returns the switches that stop all of the triggers.
+func commonSwitches(triggers []gate.Trigger) []gate.Switch {
+	var common []gate.Switch
+	for i, t := range triggers {
+		if i == 0 {
+			common = slices.Clone(t.Switches)
+		}
+		common = slices.DeleteFunc(common, func(s gate.Switch) bool {
+			return !slices.ContainsFunc(t.Switches, func(other gate.Switch) bool { return s.Kind == other.Kind && s.Name == other.Name })
+		})
+	}
+	return common
+}
+
+// leading returns the unasked triggers, if there are any, and else all.
+func leading(triggers []gate.Trigger) []gate.Trigger {
+	if unasked := filter(triggers, gate.Trigger.Unasked); len(unasked) > 0 {
+		return unasked
+	}
+	return triggers
+}
+
+// triggerSentence says in one line when a send happens, and what stops it.
+func triggerSentence(s gate.Send) string {
+	triggers := leading(s.Triggers)
+	text := whenAll(triggers, 3)
+	switch {
+	case len(triggers) == 0 || triggers[0].Kind == gate.TriggerNone:
+		return text
+	case s.Unasked():
+		text = "sent without being asked: " + text
+	default:
+		text = "sent when asked: " + text
+	}
+	if names := switchNames(commonSwitches(triggers)); len(names) > 0 {
+		return text + "; switch: " + strings.Join(names, ", ")
+	}
+	if !s.Unasked() {
+		return text
+	}
+	if slices.ContainsFunc(triggers, func(t gate.Trigger) bool { return len(t.Switches) > 0 }) {
+		return text + "; no one switch stops it all"
+	}
+	return text + "; no switch found"
+}
+
+// Destination returns a send's host, or where its destination comes from.
+func Destination(s gate.Send) string {
+	if s.Host == "" && s.Kind == gate.RawSocket {
+		return "a raw socket"
+	}
+	return cmp.Or(strings.ToLower(s.Host), s.Origin, observed.Origin{}.String())
+}
+
+// hostFrom words one of a send's destinations where a reader expects a host.
+func hostFrom(s gate.Send, destination string) string {
+	switch {
+	case s.Host != "" || s.Kind == gate.RawSocket:
+		return destination
+	case destination == (observed.Origin{}).String():
+		return "a host that it computes"
+	}
+	return "a host from " + destination
+}
+
+func vendor(sdk *denylist.Entry) string {
+	if sdk == nil {
+		return ""
+	}
+	return sdk.Vendor + ", " + sdk.Category.Description()
+}
+
+// callSites counts the places in the module that lead to a send.
+func callSites(findings []gate.Finding) int {
+	places := map[gate.Position]bool{}
+	for _, f := range findings {
+		places[f.Start] = true
+	}
+	return len(places)
+}
+
+func reasons(findings ...gate.Finding) []string {
+	var all []string
+	for _, f := range findings {
+		all = appendNew(all, convert(f.AllowedBy, func(a gate.Allowance) string { return a.Reason })...)
+	}
+	return all
+}
