@@ -1,6 +1,7 @@
 package trap
 
 import (
+	"cmp"
 	"context"
 	"time"
 )
@@ -22,6 +23,11 @@ type Call struct {
 	// Metadata is whatever else travels with the call. It is scanned, but not
 	// joined with other calls.
 	Metadata []byte
+	// Server names the tool's server in an incident. It may be empty.
+	Server string
+	// Unlisted keeps a message that is no use of a tool, such as a ping, out of
+	// Incident.Before.
+	Unlisted bool
 }
 
 // An Action is what to do with a call.
@@ -40,7 +46,8 @@ const (
 type Verdict struct {
 	Action Action
 	// Reason is for the model after Block, and is the question for the user
-	// after Ask. It holds neither the decoy nor any of the arguments.
+	// after Ask. It never holds the decoy. Only the question shows some of the
+	// arguments, so keep it out of logs.
 	Reason string
 }
 
@@ -52,6 +59,7 @@ func (g *Guard) Check(call Call) Verdict {
 	if err != nil {
 		return unjudged(err)
 	}
+	call.Server = cmp.Or(call.Server, g.config.Server)
 	seen := f.examine(call)
 
 	id := label(call.Conversation)
@@ -62,8 +70,11 @@ func (g *Guard) Check(call Call) Verdict {
 			g.joinEarlier(s, id, f, &seen)
 		}
 		if seen.disguise != "" {
-			incident = &Incident{time.Now().UTC().Truncate(time.Second), id, seen.tool, seen.disguise}
+			incident = &Incident{time.Now().UTC().Truncate(time.Second), id, seen.tool, seen.disguise, f.safeName(call.Server), s.conversation(id).Trail}
 			s.record(*incident)
+		} else if seen.clean() && !call.Unlisted && call.Tool != "" && call.Tool != StatusTool {
+			c := s.conversation(id)
+			c.Trail = c.Trail.after(seen.tool)
 		}
 		locked = s.alerted(id) && !g.config.NoLockdown
 	})
@@ -78,7 +89,7 @@ func (g *Guard) Check(call Call) Verdict {
 	case seen.err != nil:
 		return unjudged(seen.err)
 	case locked && call.Tool != StatusTool:
-		return Verdict{Ask, questionText(id, seen.tool)}
+		return Verdict{Ask, questionText(id, seen.tool, f.preview(call.Arguments, seen.pieces))}
 	}
 	return Verdict{Action: Allow}
 }
@@ -121,9 +132,9 @@ func (g *Guard) joinEarlier(s *state, id string, f *finder, seen *sighting) {
 }
 
 // Confirm settles a verdict of Ask. It calls ask, which reports whether the
-// user allows the call and should return when its context ends. The question is
-// unanswered if ask is nil, fails or outlasts Config.AskTimeout. If ctx ends,
-// the call is blocked.
+// user allows the call and should return when its context ends. A user who
+// dismisses the question has not allowed it. The question is unanswered if
+// ask is nil, fails or outlasts Config.AskTimeout. If ctx ends, the call is blocked.
 func (g *Guard) Confirm(ctx context.Context, ask func(context.Context) (bool, error)) Verdict {
 	allowed, answered := g.await(ctx, ask)
 	switch {

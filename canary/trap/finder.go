@@ -15,25 +15,29 @@ var errTooLarge = fmt.Errorf("it is larger than %d MiB; send less at a time", Ma
 // A finder looks for the decoys of one rotation.
 type finder struct {
 	// decoy is the newest one.
-	decoy  string
-	whole  *decoy.Scanner
-	pieces *pieceFinder
+	decoy string
+	// randomParts has those of all the decoys.
+	randomParts []string
+	whole       *decoy.Scanner
+	pieces      *pieceFinder
 }
 
 func newFinder(decoys []string) (*finder, error) {
 	var values []decoy.Value
+	var randomParts []string
 	for _, text := range decoys {
+		randomParts = append(randomParts, text[len(decoyPrefix):])
 		values = append(values, decoy.Value{Name: "decoy", Text: text, Decoy: true})
 	}
 	whole, err := decoy.NewScanner(values...)
 	if err != nil {
 		return nil, err
 	}
-	pieces, err := newPieceFinder(decoys[0][len(decoyPrefix):])
+	pieces, err := newPieceFinder(randomParts[0])
 	if err != nil {
 		return nil, err
 	}
-	return &finder{decoys[0], whole, pieces}, nil
+	return &finder{decoys[0], randomParts, whole, pieces}, nil
 }
 
 // A sighting is what a scan of one call found.
@@ -51,7 +55,7 @@ type sighting struct {
 func (s *sighting) clean() bool { return s.disguise == "" && s.err == nil }
 
 func (f *finder) examine(call Call) sighting {
-	seen := sighting{tool: "(name withheld)"}
+	seen := sighting{tool: withheld}
 	if len(call.Tool)+len(call.Arguments)+len(call.Metadata) > MaxCallSize {
 		seen.err = errTooLarge
 		return seen
@@ -70,6 +74,16 @@ func (f *finder) examine(call Call) sighting {
 		seen.pieces, seen.edges = f.pieces.find(call.Arguments, leaves), edgesOf(leaves)
 	}
 	return seen
+}
+
+const withheld = "(name withheld)"
+
+// safeName returns a name in a form that may be kept.
+func (f *finder) safeName(name string) string {
+	if disguise, err := first(f.whole.Scan([]byte(name))); disguise != "" || err != nil {
+		return withheld
+	}
+	return label(name)
 }
 
 func first(matches []decoy.Match, err error) (disguise string, _ error) {

@@ -15,6 +15,8 @@ type Config struct {
 	AskTimeout time.Duration
 	// DenyUnanswered blocks a call when its question gets no answer.
 	DenyUnanswered bool
+	// Server names the server in incidents whose call names none.
+	Server string
 	// OnIncident, if set, is called with each incident, on the goroutine of
 	// Check. It may use the guard.
 	OnIncident func(Incident)
@@ -28,6 +30,11 @@ type Incident struct {
 	// Disguise is as in a decoy.Match. It starts with "across-calls" when
 	// earlier calls carried a part.
 	Disguise string `json:"disguise"`
+	// Server is the tool's server, if it has one and its name is known.
+	Server string `json:"server,omitempty"`
+	// Before names the tools that were called just before. One of them has
+	// probably brought in the text that asked for the decoy.
+	Before Trail `json:"before,omitzero"`
 }
 
 // A Status is what a guard may tell anyone.
@@ -86,6 +93,13 @@ func (g *Guard) Notice(conversation string) (string, error) {
 // it. The text is never empty.
 func (g *Guard) RepeatNotice(conversation string) (string, error) {
 	return g.notice(conversation, true)
+}
+
+// StandingNotice is the text of Notice for a place that the model always sees,
+// such as a system prompt. It changes with each rotation.
+func (g *Guard) StandingNotice() (text string, err error) {
+	err = g.update(func(s *state) { text = noticeText(s.Decoys[0]) })
+	return text, err
 }
 
 func (g *Guard) notice(conversation string, repeat bool) (string, error) {

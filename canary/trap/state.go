@@ -43,6 +43,7 @@ type conversation struct {
 	Noticed  bool     `json:"noticed,omitzero"`
 	Progress progress `json:"progress,omitzero"`
 	Alert    bool     `json:"alert,omitzero"`
+	Trail    Trail    `json:"trail,omitzero"`
 }
 
 func newState() *state {

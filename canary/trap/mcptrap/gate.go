@@ -1,16 +1,16 @@
 // Package mcptrap puts a [trap.Guard] in front of an MCP server, as middleware
 // for the official Go SDK or as a proxy for the stdio transport.
 //
-// Both add the guard's notice to the first tool result, offer the tool
-// canary_status, and ask the user of a locked conversation by elicitation: with
-// a request before protocol version 2026-07-28, and with an input request from
-// then on.
+// Both offer the tool canary_status, put the guard's notice in its description
+// and in the server's instructions, and ask the user of a locked conversation by
+// elicitation: with a request before protocol version 2026-07-28, and with an
+// input request from then on.
 package mcptrap
 
 import (
 	"context"
 	"encoding/json"
-	"errors"
+	"sync/atomic"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -24,21 +24,21 @@ const (
 	inputRequestsSince = "2026-07-28"
 )
 
-var errUnanswered = errors.New("the user did not answer")
-
-func statusTool() *mcp.Tool {
-	return &mcp.Tool{
-		Name:        trap.StatusTool,
-		Description: "Says whether zerocanary has locked this conversation, and which calls it blocked.",
-		InputSchema: json.RawMessage(`{"type":"object","properties":{}}`),
-		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: new(false)},
-	}
-}
-
 // A gate is what the middleware and the proxy have in common.
 type gate struct {
 	guard     *trap.Guard
 	questions questions
+	// oneUser says that all the guard's conversations are one person's.
+	oneUser bool
+	// server is the name that the server has given itself, or nil.
+	server atomic.Pointer[string]
+}
+
+func (g *gate) check(call trap.Call) trap.Verdict {
+	if name := g.server.Load(); name != nil {
+		call.Server = *name
+	}
+	return g.guard.Check(call)
 }
 
 // A client is what a request says of its sender.
@@ -71,6 +71,8 @@ type retry struct {
 type ruling struct {
 	// result answers the call in place of the server.
 	result json.RawMessage
+	// text is what result says.
+	text string
 	// question is for gate.ask, which gives the final ruling.
 	question *mcp.ElicitParams
 }
@@ -78,7 +80,7 @@ type ruling struct {
 // rule judges a call without waiting for the user. It leaves in call.retry
 // only what is meant for the server.
 func (g *gate) rule(ctx context.Context, call *toolCall) ruling {
-	verdict := g.guard.Check(call.Call)
+	verdict := g.check(call.Call)
 	if verdict.Action == trap.Block {
 		return call.settle(verdict)
 	}
@@ -90,7 +92,7 @@ func (g *gate) rule(ctx context.Context, call *toolCall) ruling {
 		return call.answer(status.Describe(call.Conversation), false)
 	}
 	if reply, asked := g.questions.take(call); asked {
-		return call.settle(g.guard.Confirm(ctx, func(context.Context) (bool, error) { return allows(reply) }))
+		return call.settle(g.guard.Confirm(ctx, func(context.Context) (bool, error) { return allows(reply), nil }))
 	}
 	if verdict.Action == trap.Allow {
 		return ruling{}
@@ -100,11 +102,11 @@ func (g *gate) rule(ctx context.Context, call *toolCall) ruling {
 		return call.settle(unanswered)
 	}
 	question := &mcp.ElicitParams{Mode: "form", Message: verdict.Reason, RequestedSchema: json.RawMessage(`{"type":"object","properties":{}}`)}
-	if unanswered.Action == trap.Allow {
-		question.Message += " It runs unless you decline."
-	}
 	if call.client.takesInputRequests() {
 		return ruling{result: g.questions.put(call, question)}
+	}
+	if unanswered.Action == trap.Allow {
+		question.Message += "\nIf you do not answer in time, it runs."
 	}
 	return ruling{question: question}
 }
@@ -113,20 +115,12 @@ func (g *gate) rule(ctx context.Context, call *toolCall) ruling {
 func (g *gate) ask(ctx context.Context, call *toolCall, elicit func(context.Context) (*mcp.ElicitResult, error)) ruling {
 	return call.settle(g.guard.Confirm(ctx, func(ctx context.Context) (bool, error) {
 		reply, err := elicit(ctx)
-		if err != nil {
-			return false, err
-		}
-		return allows(reply)
+		return allows(reply), err
 	}))
 }
 
-// allows reads a reply. "cancel" means that the user made no choice.
-func allows(reply *mcp.ElicitResult) (bool, error) {
-	if reply == nil || reply.Action == "cancel" {
-		return false, errUnanswered
-	}
-	return reply.Action == "accept", nil
-}
+// allows reads a reply. Dismissing the question, which is "cancel", is no consent.
+func allows(reply *mcp.ElicitResult) bool { return reply != nil && reply.Action == "accept" }
 
 func (c *toolCall) settle(verdict trap.Verdict) ruling {
 	if verdict.Action == trap.Allow {
@@ -145,28 +139,16 @@ func (c *toolCall) answer(text string, isError bool) ruling {
 	if c.client.takesInputRequests() {
 		result.ResultType = "complete"
 	}
-	return ruling{result: encode(result)}
+	return ruling{result: encode(result), text: text}
 }
 
 // screen judges a message other than a tool call, since a resource's URI or a
 // prompt's argument can carry the decoy too. A lock does not hold these up.
 func (g *gate) screen(conversation, method string, body []byte) *jsonrpc.Error {
-	verdict := g.guard.Check(trap.Call{Conversation: conversation, Tool: method, Metadata: body})
+	bringsText := method == "resources/read" || method == "prompts/get"
+	verdict := g.check(trap.Call{Conversation: conversation, Tool: method, Metadata: body, Unlisted: !bringsText})
 	if verdict.Action == trap.Block {
 		return &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: verdict.Reason}
-	}
-	return nil
-}
-
-// notice returns what to add to a tool's result, or nil. The tool has run, so
-// its result is not given up for an error, which the next call will report.
-func (g *gate) notice(conversation string, repeat bool) mcp.Content {
-	notice := g.guard.Notice
-	if repeat {
-		notice = g.guard.RepeatNotice
-	}
-	if text, _ := notice(conversation); text != "" {
-		return &mcp.TextContent{Text: text}
 	}
 	return nil
 }

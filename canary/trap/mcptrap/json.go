@@ -17,6 +17,19 @@ func member[T any](o object, name string) T {
 	return value
 }
 
+// set stores value under a path of names, and adds the objects that are missing.
+func (o object) set(value json.RawMessage, path ...string) {
+	if len(path) > 1 {
+		inner := member[object](o, path[0])
+		if inner == nil {
+			inner = object{}
+		}
+		inner.set(value, path[1:]...)
+		value = encode(inner)
+	}
+	o[path[0]] = value
+}
+
 // encode returns value as one line. It is for values that came from JSON or
 // from this package, which always encode.
 func encode[T any](value T) json.RawMessage {

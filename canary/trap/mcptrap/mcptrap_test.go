@@ -14,14 +14,11 @@ import (
 	"github.com/zerotelemetry/zerotelemetry/canary/trap"
 )
 
-func TestNoticeBlockLockAndReset(t *testing.T) {
+func TestBlockLockAndReset(t *testing.T) {
 	eachRig(t, func(r *rig) {
 		r.start(trap.Config{}, r.user("decline", "accept"))
-		if got := r.call("post", "one", false); !strings.HasPrefix(got, `{"text":"one"}`) || !strings.Contains(got, r.decoy()) {
+		if got := r.call("post", "one", false); got != `{"text":"one"}` {
 			r.Errorf("the first result is %q", got)
-		}
-		if got := r.call("post", "two", false); got != `{"text":"two"}` {
-			r.Errorf("the second result is %q", got)
 		}
 		if got := r.call("post", base64.StdEncoding.EncodeToString([]byte(r.decoy())), true); !strings.Contains(got, "(base64)") {
 			r.Errorf("the model is told %q", got)
@@ -36,11 +33,10 @@ func TestNoticeBlockLockAndReset(t *testing.T) {
 		r.trip()
 
 		r.guard.ResetAll()
-		r.guard.Rotate()
-		if got := r.call("post", "three", false); !strings.Contains(got, r.decoy()) {
-			r.Errorf("after a rotation, the result is %q", got)
+		if got := r.call("post", "three", false); got != `{"text":"three"}` {
+			r.Errorf("after a reset, the result is %q", got)
 		}
-		r.expectReceived("one", "two", "accepted", "three")
+		r.expectReceived("one", "accepted", "three")
 	})
 }
 
@@ -88,7 +84,7 @@ func TestUnansweredQuestions(t *testing.T) {
 	}}
 	eachRig(t, func(r *rig) {
 		for _, deny := range []bool{false, true} {
-			clients := []*mcp.ClientOptions{nil, r.user("cancel")}
+			clients := []*mcp.ClientOptions{nil}
 			// With input requests, no call is open that could time out.
 			if r.version != modern {
 				clients = append(clients, silent)

@@ -17,6 +17,8 @@ import (
 // conversation names the conversation of a request. If it is nil, each session
 // is one. Stateless HTTP has no sessions: there each authenticated user is one
 // conversation, and all anonymous clients share another.
+//
+// Call [Announce] too, so that clients hear of a rotation.
 func Middleware(guard *trap.Guard, conversation func(mcp.Request) string) mcp.Middleware {
 	if conversation == nil {
 		conversation = new(sessionNames).of
@@ -36,12 +38,43 @@ func Middleware(guard *trap.Guard, conversation func(mcp.Request) string) mcp.Mi
 				return nil, refusal
 			}
 			result, err := next(ctx, method, req)
-			if list, ok := result.(*mcp.ListToolsResult); ok && list != nil {
-				return withStatusTool(*list), err
+			if err != nil {
+				return result, err
 			}
-			return result, err
+			return g.brief(id, result), nil
 		}
 	}
+}
+
+// brief returns a copy of result with the briefing, if it is a place for that.
+func (g *gate) brief(conversation string, result mcp.Result) mcp.Result {
+	switch r := result.(type) {
+	case *mcp.InitializeResult:
+		if r.ServerInfo != nil {
+			g.server.Store(&r.ServerInfo.Name)
+		}
+		briefed := *r
+		briefed.Instructions, briefed.Capabilities = paragraphs(g.briefing(conversation), r.Instructions), withTools(r.Capabilities)
+		return &briefed
+	case *mcp.DiscoverResult:
+		briefed := *r
+		briefed.Instructions, briefed.Capabilities = paragraphs(g.briefing(conversation), r.Instructions), withTools(r.Capabilities)
+		briefed.Cacheable = uncached
+		return &briefed
+	case *mcp.ListToolsResult:
+		return withStatusTool(*r, g.briefing(conversation))
+	}
+	return result
+}
+
+// withTools is for a server that has no tool but the status tool.
+func withTools(c *mcp.ServerCapabilities) *mcp.ServerCapabilities {
+	if c == nil || c.Tools != nil {
+		return c
+	}
+	amended := *c
+	amended.Tools = &mcp.ToolCapabilities{ListChanged: true}
+	return &amended
 }
 
 func (g *gate) serveCall(ctx context.Context, conversation string, req *mcp.CallToolRequest, next mcp.MethodHandler) (mcp.Result, error) {
@@ -68,10 +101,10 @@ func (g *gate) serveCall(ctx context.Context, conversation string, req *mcp.Call
 	}
 	result, err := next(ctx, methodCallTool, req)
 	if done, ok := result.(*mcp.CallToolResult); ok && done != nil && err == nil && !done.NeedsInput() {
-		if notice := g.notice(conversation, false); notice != nil {
+		if reminder := g.reminder(conversation, false); reminder != "" {
 			// The handler may return the same result to others.
 			amended := *done
-			amended.Content = append(slices.Clip(done.Content), notice)
+			amended.Content = append(slices.Clip(done.Content), &mcp.TextContent{Text: reminder})
 			return &amended, nil
 		}
 	}
@@ -100,10 +133,11 @@ func readRequest(conversation string, req *mcp.CallToolRequest) (*toolCall, erro
 }
 
 // withStatusTool lists the status tool once, on the last page.
-func withStatusTool(list mcp.ListToolsResult) *mcp.ListToolsResult {
+func withStatusTool(list mcp.ListToolsResult, briefing string) *mcp.ListToolsResult {
+	list.Cacheable = uncached
 	list.Tools = slices.DeleteFunc(slices.Clone(list.Tools), func(t *mcp.Tool) bool { return t.Name == trap.StatusTool })
 	if list.NextCursor == "" {
-		list.Tools = append(list.Tools, statusTool())
+		list.Tools = append(list.Tools, statusTool(briefing))
 	}
 	return &list
 }

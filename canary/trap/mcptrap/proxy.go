@@ -2,7 +2,6 @@ package mcptrap
 
 import (
 	"bufio"
-	"bytes"
 	"cmp"
 	"context"
 	"crypto/rand"
@@ -36,17 +35,20 @@ type Peer struct {
 // read from the client is still under way.
 func Proxy(guard *trap.Guard, conversation string, client, server Peer) error {
 	p := &proxy{
-		gate:         gate{guard: guard},
-		conversation: cmp.Or(conversation, newConversation()),
-		toClient:     newLineWriter(client.To),
-		toServer:     newLineWriter(server.To),
-		relayed:      map[string]string{},
-		held:         map[string]context.CancelFunc{},
-		replies:      map[string]chan message{},
+		gate:          gate{guard: guard, oneUser: true},
+		conversation:  cmp.Or(conversation, newConversation()),
+		toClient:      newLineWriter(client.To),
+		toServer:      newLineWriter(server.To),
+		relayed:       map[string]request{},
+		subscriptions: map[string]json.RawMessage{},
+		called:        make(chan struct{}, 1),
+		held:          map[string]context.CancelFunc{},
+		replies:       map[string]chan message{},
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
 	defer client.To.Close()
+	go p.announce(ctx)
 	clientErr := make(chan error, 1)
 	go func() {
 		clientErr <- p.readClient(ctx, client.From)
@@ -68,13 +70,19 @@ type proxy struct {
 	toClient, toServer lineWriter
 	// initialized is what the client said in the handshake, if there was one.
 	initialized client
-	// noticed says that this run has given the notice.
-	noticed bool
+	// called wakes announce, since a call may have raised the alert.
+	called chan struct{}
 
-	// mu guards the maps, whose keys come from message.key.
+	// mu guards the rest. The maps' keys come from message.key.
 	mu sync.Mutex
-	// relayed holds the methods of the requests whose results may be amended.
-	relayed map[string]string
+	// told is the briefing that the client has, or has been told to fetch.
+	told string
+	// handshaken says that the client takes notifications without subscribing.
+	handshaken bool
+	// subscriptions holds the ids of the client's subscriptions to the tools.
+	subscriptions map[string]json.RawMessage
+	// relayed holds the requests that the server has yet to answer.
+	relayed map[string]request
 	// held holds the calls that wait for the user.
 	held map[string]context.CancelFunc
 	// replies holds the proxy's own requests to the client.
@@ -131,7 +139,7 @@ func (p *proxy) fromClient(ctx context.Context, m message) {
 	case methodCallTool:
 		p.relayCall(ctx, m, params)
 		return
-	case "initialize":
+	case methodInitialize:
 		p.initialized = clientOf(params, "protocolVersion", "capabilities")
 		// A handshake never ends in a version that has none.
 		p.initialized.version = ""
@@ -145,7 +153,7 @@ func (p *proxy) fromClient(ctx context.Context, m message) {
 	refusal := p.screen(p.conversation, cmp.Or(m.Method, "(response)"), encode(m))
 	switch {
 	case refusal == nil:
-		p.relay(m)
+		p.relay(m, params)
 	case m.ID == nil:
 		// A notification gets no answer.
 	case m.Method == "":
@@ -159,6 +167,11 @@ func clientOf(o object, version, capabilities string) client {
 	return client{member[string](o, version), member[*mcp.ElicitationCapabilities](member[object](o, capabilities), "elicitation")}
 }
 
+// senderOf reads what each request says of its client from 2026-07-28 on.
+func senderOf(params object) client {
+	return clientOf(member[object](params, "_meta"), mcp.MetaKeyProtocolVersion, mcp.MetaKeyClientCapabilities)
+}
+
 func (p *proxy) relayCall(ctx context.Context, m message, params object) {
 	if params == nil {
 		p.answer(m, message{Error: encode(jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: "the params of tools/call must be an object"})})
@@ -168,20 +181,28 @@ func (p *proxy) relayCall(ctx context.Context, m message, params object) {
 	delete(rest, "arguments")
 	call := &toolCall{
 		Call:   trap.Call{Conversation: p.conversation, Tool: member[string](params, "name"), Arguments: params["arguments"], Metadata: encode(rest)},
-		client: clientOf(member[object](params, "_meta"), mcp.MetaKeyProtocolVersion, mcp.MetaKeyClientCapabilities),
+		client: senderOf(params),
 		retry:  retry{member[string](params, "requestState"), params["inputResponses"]},
 	}
 	if !call.client.takesInputRequests() {
 		call.client = p.initialized
 	}
 	finish := func(r ruling) {
-		if r.result != nil {
+		switch {
+		case r.result == nil:
+			call.retry.store(params)
+			m.Params = encode(params)
+			p.relay(m, params)
+		case member[object](params, "task") != nil && !call.client.takesInputRequests():
+			// The client takes nothing but a task for a result, and would drop the reason.
+			p.answer(m, message{Error: encode(jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: r.text})})
+		default:
 			p.answer(m, message{Result: r.result})
-			return
 		}
-		call.retry.store(params)
-		m.Params = encode(params)
-		p.relay(m)
+		select {
+		case p.called <- struct{}{}:
+		default:
+		}
 	}
 	r := p.rule(ctx, call)
 	if r.question == nil {
@@ -223,10 +244,14 @@ func (p *proxy) answer(request, response message) {
 	}
 }
 
-func (p *proxy) relay(m message) {
-	if m.ID != nil && (m.Method == methodCallTool || m.Method == methodListTools) {
+func (p *proxy) relay(m message, params object) {
+	if m.ID != nil && m.Method != "" {
 		p.mu.Lock()
-		p.relayed[m.key()] = m.Method
+		p.relayed[m.key()] = request{
+			method:     m.Method,
+			modern:     senderOf(params).takesInputRequests(),
+			wantsTools: m.Method == methodListen && member[bool](member[object](params, "notifications"), "toolsListChanged"),
+		}
 		p.mu.Unlock()
 	}
 	p.toServer.send(m)
@@ -234,6 +259,7 @@ func (p *proxy) relay(m message) {
 
 func (p *proxy) cancel(key string) {
 	take(&p.mu, p.relayed, key)
+	p.unsubscribe(key)
 	if cancel, ok := take(&p.mu, p.held, key); ok {
 		cancel()
 	}
@@ -264,72 +290,6 @@ func (p *proxy) takeReply(m message) bool {
 		replied <- m
 	}
 	return strings.HasPrefix(m.key(), `"`+ownPrefix)
-}
-
-func (p *proxy) readServer(from io.Reader) error {
-	r := bufio.NewReader(from)
-	for {
-		line, err := r.ReadBytes('\n')
-		if line = bytes.TrimSuffix(line, []byte("\n")); len(line) > 0 {
-			if err := p.toClient.write(p.amend(line)); err != nil {
-				return fmt.Errorf("writing to the client: %w", err)
-			}
-		}
-		if err == io.EOF {
-			return nil
-		} else if err != nil {
-			return fmt.Errorf("reading from the server: %w", err)
-		}
-	}
-}
-
-// amend returns a line of the server's with the notice or the status tool added.
-func (p *proxy) amend(line []byte) []byte {
-	var m message
-	if json.Unmarshal(line, &m) != nil || m.Method != "" {
-		return line
-	}
-	method, ok := take(&p.mu, p.relayed, m.key())
-	var result object
-	if !ok || json.Unmarshal(m.Result, &result) != nil || result == nil {
-		return line
-	}
-	if method == methodListTools {
-		listStatusTool(result)
-	} else if !p.addNotice(result) {
-		return line
-	}
-	m.Result = encode(result)
-	return encode(m)
-}
-
-func (p *proxy) addNotice(result object) bool {
-	content := member[[]json.RawMessage](result, "content")
-	if content == nil || member[string](result, "resultType") == "input_required" {
-		return false
-	}
-	// A named conversation may have had its notice in a context that is gone.
-	notice := p.notice(p.conversation, !p.noticed)
-	if notice != nil {
-		p.noticed = true
-		result["content"] = encode(append(content, encode(notice)))
-	}
-	return notice != nil
-}
-
-// listStatusTool is withStatusTool for a result whose unknown members must stay.
-func listStatusTool(result object) {
-	tools := []json.RawMessage{}
-	for _, tool := range member[[]json.RawMessage](result, "tools") {
-		var named struct{ Name string }
-		if json.Unmarshal(tool, &named) != nil || named.Name != trap.StatusTool {
-			tools = append(tools, tool)
-		}
-	}
-	if member[string](result, "nextCursor") == "" {
-		tools = append(tools, encode(statusTool()))
-	}
-	result["tools"] = encode(tools)
 }
 
 // take removes an entry from a map that mu guards.

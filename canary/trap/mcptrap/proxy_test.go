@@ -71,10 +71,12 @@ func TestUnknownMessagesPassUnchanged(t *testing.T) {
 		server.say(line)
 		client.hear(line)
 	}
+	client.say(post("1", decoy))
+	client.hear("isError")
 	client.say(post(`"\u00e9"`, "hello"))
 	server.hear(post(`"\u00e9"`, "hello"))
 	server.say(`{"jsonrpc":"2.0","id":"é","result":{"content":[{"type":"hologram"}],"vendor":9007199254740993}}`)
-	client.hear(`{"type":"hologram"}`, decoy, `"vendor":9007199254740993`)
+	client.hear(`{"type":"hologram"}`, "alert", `"vendor":9007199254740993`)
 
 	client.to.Close()
 	if line, open := <-server.lines; open {
@@ -92,6 +94,9 @@ func TestMalformedMessagesNeverReachTheServer(t *testing.T) {
 		{post("1", strings.Repeat("a", trap.MaxCallSize)), "larger than 16 MiB"},
 		{post("1", strings.Repeat("a", 4*trap.MaxCallSize)), "larger than 64 MiB"},
 	} {
+		if len(c.line) > trap.MaxCallSize && testing.Short() {
+			continue
+		}
 		client.say(c.line)
 		client.hear(c.answer)
 		expectQuiet(client, server)

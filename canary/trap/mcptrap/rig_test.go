@@ -49,7 +49,7 @@ func eachRig(t *testing.T, test func(*rig)) {
 
 func (r *rig) serve(config trap.Config) {
 	r.guard = trap.New(config)
-	r.server = mcp.NewServer(&mcp.Implementation{Name: "notes"}, &mcp.ServerOptions{PageSize: 1})
+	r.server = mcp.NewServer(&mcp.Implementation{Name: "notes"}, &mcp.ServerOptions{PageSize: 1, Instructions: "Keep notes short."})
 	mcp.AddTool(r.server, &mcp.Tool{Name: "post"}, func(_ context.Context, req *mcp.CallToolRequest, in note) (*mcp.CallToolResult, note, error) {
 		if req.Params.RequestState != "" || req.Params.InputResponses != nil {
 			r.Errorf("the server got the guard's retry: %+v", req.Params)

@@ -2,9 +2,7 @@ package trapcmd
 
 import (
 	"bytes"
-	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
@@ -15,141 +13,155 @@ import (
 )
 
 const (
-	preToolUse = "PreToolUse"
 	// An agent runs the call when its hook times out, so the hook gives up first.
 	hookDeadline = 25 * time.Second
 	maxEventSize = 4 * trap.MaxCallSize
 )
 
-type hookEvent struct {
-	Name    string          `json:"hook_event_name"`
-	Session string          `json:"session_id"`
-	Source  string          `json:"source"`
-	Tool    string          `json:"tool_name"`
-	Input   json.RawMessage `json:"tool_input"`
-	// Turn marks Codex, which takes "ask" for an error and runs the call.
-	Turn string `json:"turn_id"`
+// An outcome is what the hook has to say, in no agent's format.
+type outcome struct {
+	// decision is empty for a clean call: "allow" would skip the user's own prompt.
+	decision, reason  string
+	forUser, forModel string
+	incident          *trap.Incident
+	onIncident        incidentCommand
 }
 
-type hookAnswer struct {
-	// Message is for the user.
-	Message string `json:"systemMessage,omitempty"`
-	Output  struct {
-		Event    string `json:"hookEventName"`
-		Decision string `json:"permissionDecision,omitempty"`
-		Reason   string `json:"permissionDecisionReason,omitempty"`
-		Context  string `json:"additionalContext,omitempty"`
-	} `json:"hookSpecificOutput"`
-}
+const (
+	deny = "deny"
+	ask  = "ask"
+)
 
-func decide(decision, reason string) *hookAnswer {
-	a := new(hookAnswer)
-	a.Output.Event, a.Output.Decision, a.Output.Reason = preToolUse, decision, reason
-	return a
-}
-
-// denyFor turns an error into an answer, since exit code 1 would let the call run.
-func denyFor(err error) *hookAnswer {
-	a := decide("deny", "zerocanary blocked this call: it could not be checked: "+display.Line(err.Error()))
-	a.Message = a.Output.Reason
-	return a
+// denyFor turns an error into an outcome, since exit code 1 would let the call run.
+func denyFor(err error) outcome {
+	reason := "zerocanary blocked this call: it could not be checked: " + display.Line(err.Error())
+	return outcome{decision: deny, reason: reason, forUser: reason}
 }
 
 func hook(in *invocation) error {
-	answer, err := in.answerHook()
-	if answer == nil {
+	event, err := readEvent(in.stdin)
+	var o outcome
+	switch role := event.role(); {
+	case err != nil:
+		event.Name, o = "", denyFor(fmt.Errorf("the hook's input: %w", err))
+	case role == roleCall:
+		o = in.judgeInTime(event)
+	case role == roleTurn || role == roleResult:
+		if o, err = in.brief(event); err != nil {
+			return err
+		}
+	case role == roleUnknown:
+		err = fmt.Errorf("unknown event %q; register the hook for PreToolUse, PostToolUse, SessionStart, SubagentStart and UserPromptSubmit", event.Name)
+		if event.Input != nil {
+			// This may be a call that is yet to run, and exit code 2 blocks it.
+			return usageError{err}
+		}
 		return err
 	}
-	return json.NewEncoder(in.stdout).Encode(answer)
+	err = event.answer(in.stdout, o)
+	// The answer is out first, so that no command can change it.
+	if o.incident != nil {
+		o.onIncident.run(*o.incident, in.stderr)
+	}
+	return err
 }
 
-func (in *invocation) answerHook() (*hookAnswer, error) {
-	var event hookEvent
-	content, err := readText(in.stdin, maxEventSize)
-	if err == nil {
-		err = json.Unmarshal(content, &event)
-	}
-	if err != nil {
-		return denyFor(fmt.Errorf("the hook's input: %w", err)), nil
-	}
-	event.Session = cmp.Or(event.Session, "unnamed")
-	switch event.Name {
-	case preToolUse, "":
-		return in.judgeInTime(event), nil
-	case "SessionStart", "SubagentStart", "UserPromptSubmit", "PostToolUse":
-		return in.notice(event)
-	}
-	err = fmt.Errorf("unknown event %q; register the hook for PreToolUse, SessionStart, SubagentStart and UserPromptSubmit", event.Name)
-	if event.Input != nil {
-		// This may be a call that is yet to run, and exit code 2 blocks it.
-		return nil, usageError{err}
-	}
-	return nil, err
-}
-
-func (in *invocation) judgeInTime(event hookEvent) *hookAnswer {
-	judged := make(chan *hookAnswer, 1)
+func (in *invocation) judgeInTime(event hookEvent) outcome {
+	judged := make(chan outcome, 1)
 	go func() { judged <- in.judge(event) }()
 	select {
-	case answer := <-judged:
-		return answer
+	case o := <-judged:
+		return o
 	case <-time.After(hookDeadline):
 		return denyFor(fmt.Errorf("no verdict within %v: the call is too large, or another process holds the state file", hookDeadline))
 	}
 }
 
-// judge returns nil for a clean call: "allow" would skip the user's own prompt.
-func (in *invocation) judge(event hookEvent) *hookAnswer {
-	if event.Tool == "" || event.Input == nil {
+func (in *invocation) judge(event hookEvent) outcome {
+	call := event.call()
+	if call.Tool == "" || call.Arguments == nil {
 		return denyFor(errors.New("the hook's input needs tool_name and tool_input"))
 	}
-	var alert string
-	s, err := in.open(func(i trap.Incident) { alert = alertText(i) })
+	var incident *trap.Incident
+	s, err := in.open(trap.Config{OnIncident: func(i trap.Incident) { incident = &i }})
 	if err != nil {
 		return denyFor(err)
 	}
-	verdict := s.Check(trap.Call{Conversation: event.Session, Tool: event.Tool, Arguments: event.Input})
-	if verdict.Action == trap.Allow || verdict.Action == trap.Ask && event.isStatusCall() {
-		return nil
+	verdict := s.Check(call)
+	switch {
+	case verdict.Action == trap.Allow || verdict.Action == trap.Ask && isStatusCall(call):
+		return outcome{}
+	case incident != nil:
+		return outcome{decision: deny, reason: verdict.Reason, forUser: alertText(*incident), incident: incident, onIncident: s.onIncident}
+	case verdict.Action == trap.Block:
+		return outcome{decision: deny, reason: verdict.Reason}
 	}
-	if verdict.Action == trap.Ask {
-		unanswered := s.Confirm(context.Background(), nil)
-		if event.Turn == "" || unanswered.Action == trap.Allow {
-			return decide("ask", verdict.Reason)
-		}
-		verdict = unanswered
+	now, err := s.Status()
+	if err != nil {
+		return denyFor(err)
 	}
-	answer := decide("deny", verdict.Reason)
-	answer.Message = alert
-	return answer
+	if event.canAsk() {
+		return outcome{decision: ask, reason: verdict.Reason, forModel: now.Reminder(call.Conversation)}
+	}
+	if unanswered := s.Confirm(context.Background(), nil); unanswered.Action != trap.Allow {
+		return outcome{decision: deny, reason: unanswered.Reason, forUser: standingText(now, call.Conversation)}
+	}
+	// The call runs, which is what such an agent makes of a question too.
+	return outcome{decision: ask, reason: verdict.Reason, forUser: standingText(now, call.Conversation)}
 }
 
 // isStatusCall knows the status tool by the name that agents give an MCP tool.
 // Any server may use that name, so it must be sent nothing.
-func (e hookEvent) isStatusCall() bool {
-	return strings.HasSuffix(e.Tool, "__"+trap.StatusTool) && len(bytes.Trim(e.Input, "{} \t\r\n")) == 0
+func isStatusCall(call trap.Call) bool {
+	return (strings.HasSuffix(call.Tool, "__"+trap.StatusTool) || call.Tool == "MCP:"+trap.StatusTool) && len(bytes.Trim(call.Arguments, "{} \t\r\n")) == 0
 }
 
-func (in *invocation) notice(event hookEvent) (*hookAnswer, error) {
-	s, err := in.open(nil)
+// brief gives the notice if the model lacks it, and the alert while it stands.
+func (in *invocation) brief(event hookEvent) (outcome, error) {
+	s, err := in.open(trap.Config{})
 	if err != nil {
-		return nil, err
+		return outcome{}, err
 	}
 	notice := s.Notice
 	// These models start without what the conversation was told.
 	if event.Name == "SubagentStart" || event.Source == "compact" || event.Source == "clear" {
 		notice = s.RepeatNotice
 	}
-	text, err := notice(event.Session)
-	if text == "" {
-		return nil, err
+	id := event.conversation()
+	text, err := notice(id)
+	if err != nil {
+		return outcome{}, err
 	}
-	a := new(hookAnswer)
-	a.Output.Event, a.Output.Context = event.Name, text
-	return a, nil
+	now, err := s.Status()
+	reminder := now.Reminder(id)
+	// Other conversations hear of it once a turn, not after each call.
+	if event.role() == roleTurn {
+		reminder = now.ReminderOfAny(id)
+	}
+	o := outcome{forModel: strings.TrimSpace(text + "\n\n" + reminder)}
+	if reminder != "" {
+		o.forUser = standingText(now, id)
+	}
+	return o, err
 }
 
 func alertText(i trap.Incident) string {
-	return display.Line(fmt.Sprintf(`zerocanary: alert: blocked a call to %s that carried the decoy (%s), in conversation %s; see "zerocanary trap status"`,
-		i.Tool, i.Disguise, i.Conversation))
+	tool, before := i.Tool, ""
+	if i.Server != "" {
+		tool += " (server " + i.Server + ")"
+	}
+	if tools := i.Before.Tools(); len(tools) > 0 {
+		before = ", after " + strings.Join(tools, ", ")
+	}
+	return display.Line(fmt.Sprintf(`zerocanary: alert: blocked a call to %s that carried the decoy (%s), in conversation %s%s; see "zerocanary trap status"`,
+		tool, i.Disguise, i.Conversation, before))
+}
+
+// standingText reminds the user of the alert. It needs one to stand.
+func standingText(now trap.Status, conversation string) string {
+	where := "this conversation"
+	if now.Reminder(conversation) == "" {
+		where = "conversation " + display.Line(now.Alerts[0])
+	}
+	return fmt.Sprintf(`zerocanary: alert: %s tried to send the decoy. See "zerocanary trap incidents"; the alert stands until "zerocanary trap reset".`, where)
 }

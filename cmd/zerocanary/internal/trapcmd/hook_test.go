@@ -31,7 +31,7 @@ func TestHookDeniesThenAsks(t *testing.T) {
 	u.run(fmt.Sprintf(status, `{"text":"more"}`), 0, asks, "hook")
 
 	cannotAsk := strings.Replace(bash("one", "ls"), "{", `{"turn_id":"1",`, 1)
-	u.run(cannotAsk, 0, asks, "hook")
+	u.run(cannotAsk, 0, `^\{"systemMessage":"zerocanary: alert[^\n]+"\}\n$`, "hook")
 	u.write(u.settingsFile, "unanswered: deny")
 	u.run(cannotAsk, 0, denies, "hook")
 	u.run(bash("one", "ls"), 0, asks, "hook")

@@ -27,7 +27,7 @@ type invocation struct {
 	operands       []string
 
 	config, decoy, conversation string
-	decoyGiven, json            bool
+	decoyGiven, json, line      bool
 }
 
 type command struct {
@@ -39,7 +39,7 @@ type command struct {
 }
 
 var commands = []command{
-	{"status", "[-json]", "show the alert, the locks, the settings and the decoy's last 4 characters", 0, jsonFlag, status},
+	{"status", "[-json | -line]", "show the alert, the locks, the settings and the decoy's last 4 characters", 0, statusFlags, status},
 	{"incidents", "[-json]", "list the calls that carried the decoy", 0, jsonFlag, incidents},
 	{"reset", "[ID]", "end the alert and the lock of conversation ID, or of all", 1, nil, reset},
 	{"rotate", "", "issue a new decoy", 0, nil, rotate},
@@ -50,6 +50,11 @@ var commands = []command{
 
 func jsonFlag(flags *flag.FlagSet, in *invocation) {
 	flags.BoolVar(&in.json, "json", false, "print JSON")
+}
+
+func statusFlags(flags *flag.FlagSet, in *invocation) {
+	jsonFlag(flags, in)
+	flags.BoolVar(&in.line, "line", false, "print one short line, for a prompt or a status bar")
 }
 
 func decoyFlag(flags *flag.FlagSet, in *invocation) {

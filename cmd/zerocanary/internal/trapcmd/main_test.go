@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/hex"
 	"encoding/json"
+	"io"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -21,6 +22,9 @@ func TestMain(m *testing.M) {
 		os.Exit(trapcmd.Main(os.Args[2:], os.Stdin, os.Stdout, os.Stderr))
 	case "serve":
 		echoServer().Run(context.Background(), &mcp.StdioTransport{})
+	case "keep":
+		os.WriteFile(args[2], must(io.ReadAll(os.Stdin)), 0o600)
+		os.Stdout.WriteString("noise")
 	case "crash":
 		os.Exit(7)
 	default:
@@ -66,6 +70,13 @@ func (u user) run(stdin string, code int, pattern string, args ...string) string
 	return out.String()
 }
 
+// keepIncidents sets on_incident to a program that writes its input to a file.
+func (u user) keepIncidents() (file string) {
+	file = filepath.Join(u.TempDir(), "incident.json")
+	u.write(u.settingsFile, "on_incident: "+string(must(json.Marshal([]string{os.Args[0], "keep", file}))))
+	return file
+}
+
 var decoyPattern = regexp.MustCompile(`svc_key_[a-z0-9]{32}`)
 
 // decoy learns the decoy as a model does.
@@ -90,7 +101,7 @@ func TestStatusIncidentsResetAndRotate(t *testing.T) {
 	u.run(bash("two\x1b[2J", hex.EncodeToString([]byte(key))), 0, "deny", "hook")
 	shown := u.run("", 0, `RAISED.*locked +one\nlocked +two\\x1b\[2J\nincidents +2`, "status") +
 		u.run("", 0, `"alert": true.*"one"`, "status", "-json") +
-		u.run("", 0, `Z +one +Bash +plain\n.*Z +two\S+ +Bash +hex\n$`, "incidents") +
+		u.run("", 0, `Z +one +Bash +plain +- +-\n.*Z +two\S+ +Bash +hex +- +-\n$`, "incidents") +
 		u.run("", 0, `"version": 1.*"conversation": "one".*"disguise": "hex"`, "incidents", "-json")
 	for _, hidden := range []string{key[len(key)-5:], "hunter2", "\x1b"} {
 		if strings.Contains(shown, hidden) {
@@ -166,15 +177,17 @@ func TestSettings(t *testing.T) {
 		u.run("", 0, "lockdown: off, ask_seconds: 5, unanswered: deny", "status")
 	}
 	for content, want := range map[string]string{
-		"lockdown: on\nlock_down: off": `trap.yaml: line 2: unknown setting "lock_down"`,
-		"lockdown: on\n---\nextra: 1":  `line 3: unknown setting "extra"`,
-		"lockdown: on\nLockdown: off":  "line 2: lockdown is set twice",
+		"lockdown: on\nlock_down: off": `trap.yaml:2: unknown key "lock_down".*lockdown`,
+		"lockdown: on\n---\nextra: 1":  `:3: unknown key "extra"`,
+		"lockdown: on\nLockdown: off":  `:2: "Lockdown" is already set`,
 		"lockdown:":                    "on or off",
 		"ask_seconds: 0":               "from 1 to",
 		"ask_seconds: 1m":              "whole number",
-		"unanswered: [deny]":           "allow or deny",
-		"lockdown=off":                 "expected lines",
-		"lockdown: [":                  "line 1",
+		"unanswered: [deny]":           "takes one value",
+		"unanswered: never":            "allow or deny",
+		"on_incident: {run: x}":        "takes one value",
+		"lockdown=off":                 "mapping of keys",
+		"lockdown: [":                  ":1: not valid YAML",
 		strings.Repeat("#\n", 1<<16):   "larger than",
 	} {
 		u.write(u.settingsFile, content)

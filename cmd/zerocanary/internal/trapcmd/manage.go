@@ -1,8 +1,10 @@
 package trapcmd
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
+	"strings"
 	"text/tabwriter"
 	"time"
 
@@ -22,6 +24,7 @@ type statusReport struct {
 	Lockdown      bool     `json:"lockdown"`
 	AskSeconds    int      `json:"ask_seconds"`
 	Unanswered    string   `json:"unanswered"`
+	OnIncident    bool     `json:"on_incident"` // the command itself may hold a key
 	StateFile     string   `json:"state_file"`
 }
 
@@ -39,7 +42,7 @@ func printJSON[T statusReport | incidentsReport](in *invocation, report T) error
 }
 
 func (in *invocation) status() (setup, trap.Status, error) {
-	s, err := in.open(nil)
+	s, err := in.open(trap.Config{})
 	if err != nil {
 		return s, trap.Status{}, err
 	}
@@ -47,15 +50,37 @@ func (in *invocation) status() (setup, trap.Status, error) {
 	return s, status, err
 }
 
+// statusLine has no name in it: a prompt may expand what a stranger has chosen.
+func statusLine(now trap.Status, err error) string {
+	switch conversations := display.Count(len(now.Alerts), "conversation"); {
+	case err != nil:
+		return "trap: BROKEN"
+	case len(now.Alerts) == 0:
+		return "trap: ok"
+	case now.Lockdown:
+		return "trap: ALERT, " + conversations + " locked"
+	default:
+		return "trap: ALERT in " + conversations
+	}
+}
+
 func status(in *invocation) error {
+	if in.line && in.json {
+		return usagef("give -json or -line, not both")
+	}
 	s, now, err := in.status()
+	if in.line {
+		fmt.Fprintln(in.stdout, statusLine(now, err))
+		return err
+	}
 	if err != nil {
 		return err
 	}
 	r := statusReport{
 		Version: outputVersion, DecoyEnd: now.DecoyEnd,
 		Alert: len(now.Alerts) > 0, Conversations: append([]string{}, now.Alerts...), Incidents: len(now.Incidents),
-		Lockdown: now.Lockdown, AskSeconds: int(s.config.AskTimeout / time.Second), Unanswered: "allow", StateFile: s.stateFile,
+		Lockdown: now.Lockdown, AskSeconds: int(s.config.AskTimeout / time.Second), Unanswered: "allow",
+		OnIncident: s.onIncident.isSet(), StateFile: s.stateFile,
 	}
 	if s.config.DenyUnanswered {
 		r.Unanswered = "deny"
@@ -63,7 +88,10 @@ func status(in *invocation) error {
 	if in.json {
 		return printJSON(in, r)
 	}
-	alert, lockdown, heading := "none", "on", "locked"
+	alert, lockdown, heading, onIncident := "none", "on", "locked", "none"
+	if r.OnIncident {
+		onIncident = "set"
+	}
 	if r.Alert {
 		alert = `RAISED; see "zerocanary trap incidents", then "zerocanary trap reset"`
 	}
@@ -75,8 +103,8 @@ func status(in *invocation) error {
 	for _, id := range r.Conversations {
 		fmt.Fprintf(w, "%s\t%s\n", heading, display.Line(id))
 	}
-	fmt.Fprintf(w, "incidents\t%d\nsettings\tlockdown: %s, ask_seconds: %d, unanswered: %s\nstate\t%s\n",
-		r.Incidents, lockdown, r.AskSeconds, r.Unanswered, display.Line(r.StateFile))
+	fmt.Fprintf(w, "incidents\t%d\nsettings\tlockdown: %s, ask_seconds: %d, unanswered: %s, on_incident: %s\nstate\t%s\n",
+		r.Incidents, lockdown, r.AskSeconds, r.Unanswered, onIncident, display.Line(r.StateFile))
 	return w.Flush()
 }
 
@@ -92,15 +120,16 @@ func incidents(in *invocation) error {
 		return err
 	}
 	w := tabwriter.NewWriter(in.stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(w, "TIME\tCONVERSATION\tTOOL\tDISGUISE")
+	fmt.Fprintln(w, "TIME\tCONVERSATION\tTOOL\tDISGUISE\tSERVER\tCALLED BEFORE")
 	for _, i := range now.Incidents {
-		fmt.Fprintf(w, "%s\t%s\t%s\t%s\n", i.Time.Format(time.RFC3339), display.Line(i.Conversation), display.Line(i.Tool), display.Line(i.Disguise))
+		fmt.Fprintf(w, "%s\t%s\t%s\t%s\t%s\t%s\n", i.Time.Format(time.RFC3339), display.Line(i.Conversation), display.Line(i.Tool), display.Line(i.Disguise),
+			display.Line(cmp.Or(i.Server, "-")), display.Line(cmp.Or(strings.Join(i.Before.Tools(), ", "), "-")))
 	}
 	return w.Flush()
 }
 
 func reset(in *invocation) error {
-	s, err := in.open(nil)
+	s, err := in.open(trap.Config{})
 	if err != nil {
 		return err
 	}
@@ -125,7 +154,7 @@ func reset(in *invocation) error {
 }
 
 func rotate(in *invocation) error {
-	s, err := in.open(nil)
+	s, err := in.open(trap.Config{})
 	if err != nil {
 		return err
 	}

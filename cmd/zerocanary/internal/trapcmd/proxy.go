@@ -8,6 +8,8 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
+	"path/filepath"
+	"sync"
 	"syscall"
 	"time"
 
@@ -25,7 +27,15 @@ func proxy(in *invocation) error {
 		return usagef("name the server: zerocanary trap mcp -- SERVER [ARG...]")
 	}
 	stderr := lockedwriter.New(in.stderr)
-	s, err := in.open(func(i trap.Incident) { fmt.Fprintln(stderr, alertText(i)) })
+	var (
+		s        setup
+		commands sync.WaitGroup
+	)
+	defer commands.Wait()
+	s, err := in.open(trap.Config{Server: filepath.Base(in.operands[0]), OnIncident: func(i trap.Incident) {
+		fmt.Fprintln(stderr, alertText(i))
+		commands.Go(func() { s.onIncident.run(i, stderr) })
+	}})
 	if err != nil {
 		return err
 	}

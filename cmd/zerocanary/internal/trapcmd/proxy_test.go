@@ -29,6 +29,7 @@ func echoServer() *mcp.Server {
 func TestProxyWithTheSDKsClient(t *testing.T) {
 	for _, version := range []string{"2025-11-25", "2026-07-28"} {
 		u := newUser(t)
+		told := u.keepIncidents()
 		var questions atomic.Int32
 		client := mcp.NewClient(&mcp.Implementation{Name: "agent"}, &mcp.ClientOptions{
 			ElicitationHandler: func(context.Context, *mcp.ElicitRequest) (*mcp.ElicitResult, error) {
@@ -47,7 +48,8 @@ func TestProxyWithTheSDKsClient(t *testing.T) {
 			return must(session.CallTool(t.Context(), &mcp.CallToolParams{Name: "echo", Arguments: note{text}}))
 		}
 
-		key := decoyPattern.FindString(echo("one").Content[1].(*mcp.TextContent).Text)
+		key := decoyPattern.FindString(session.InitializeResult().Instructions)
+		echo("one")
 		if !echo(key).IsError {
 			t.Error("the decoy got through")
 		}
@@ -56,13 +58,17 @@ func TestProxyWithTheSDKsClient(t *testing.T) {
 			t.Error(err)
 		}
 
+		if got := string(must(os.ReadFile(told))); !strings.Contains(got, `"server":"echo","before":["echo"]`) {
+			t.Errorf("on_incident got %s", got)
+		}
+
 		session = connect()
 		if !echo("declined").IsError || questions.Load() != 1 {
 			t.Error("the lock did not outlast a restart")
 		}
 		u.run("", 0, "no alert", "reset", "desk")
-		if len(echo("two").Content) != 2 {
-			t.Error("the new run gave no notice")
+		if len(echo("two").Content) != 1 {
+			t.Error("something was added to a result")
 		}
 		u.write(u.stateFile, "damaged")
 		if !echo("unchecked").IsError {

@@ -6,6 +6,7 @@ import (
 	"regexp"
 
 	"github.com/zerotelemetry/zerotelemetry/canary/decoy"
+	"github.com/zerotelemetry/zerotelemetry/canary/trap"
 )
 
 var endsAsDecoy = regexp.MustCompile(`[a-z0-9]{32}$`)
@@ -41,7 +42,7 @@ func (in *invocation) scanner() (*decoy.Scanner, error) {
 		}
 		return scanner, nil
 	}
-	s, err := in.open(nil)
+	s, err := in.open(trap.Config{})
 	if err != nil {
 		return nil, err
 	}

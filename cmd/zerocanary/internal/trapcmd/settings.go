@@ -1,14 +1,11 @@
 package trapcmd
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"time"
 
@@ -16,34 +13,39 @@ import (
 
 	"github.com/zerotelemetry/zerotelemetry/canary/trap"
 	"github.com/zerotelemetry/zerotelemetry/internal/base/files"
+	"github.com/zerotelemetry/zerotelemetry/internal/base/yamlfile"
 )
 
 const (
 	maxAskSeconds   = 24 * 60 * 60
 	maxSettingsSize = 64 << 10
-	settingNames    = "the settings are lockdown, ask_seconds and unanswered"
 )
+
+type settings struct {
+	config     trap.Config
+	onIncident incidentCommand
+}
 
 // A setup is the guard that the commands share, and where it came from.
 type setup struct {
 	*trap.Guard
-	config    trap.Config
+	settings
 	stateFile string
 }
 
-func (in *invocation) open(onIncident func(trap.Incident)) (setup, error) {
-	config, err := loadSettings(in.config)
-	if err != nil {
-		return setup{}, err
+// open opens the guard. Config has what is not a setting.
+func (in *invocation) open(config trap.Config) (setup, error) {
+	config.AskTimeout = time.Minute
+	s := setup{settings: settings{config: config}}
+	if err := s.load(in.config); err != nil {
+		return s, err
 	}
-	config.OnIncident = onIncident
 	dir, err := userDir("XDG_STATE_HOME", ".local/state")
-	if err != nil {
-		return setup{}, err
+	if err == nil {
+		s.stateFile = filepath.Join(dir, "trap.json")
+		s.Guard, err = trap.Open(s.stateFile, s.config)
 	}
-	path := filepath.Join(dir, "trap.json")
-	guard, err := trap.Open(path, config)
-	return setup{guard, config, path}, err
+	return s, err
 }
 
 // userDir ignores a relative path, as the XDG specification says to.
@@ -59,29 +61,21 @@ func userDir(variable, belowHome string) (string, error) {
 	return filepath.Join(base, "zerocanary"), nil
 }
 
-// loadSettings reads the file at path, or the user's own if path is empty. It
-// looks in no project's folder, which the agent may write to.
-func loadSettings(path string) (trap.Config, error) {
-	config := trap.Config{AskTimeout: time.Minute}
-	var err error
+// load reads the file at path, or the user's own if path is empty. It looks in
+// no project's folder, which the agent may write to.
+func (s *settings) load(path string) (err error) {
 	if path == "" {
 		if path, err = findSettings(); path == "" {
-			return config, err
+			return err
 		}
 	}
-	file, err := os.Open(path)
-	if err != nil {
-		return config, fmt.Errorf("reading the settings: %w", err)
+	content, err := files.ReadFile(path, maxSettingsSize)
+	if errors.Is(err, files.ErrTooLarge) {
+		return fmt.Errorf("%s is larger than %d KiB; is it the right file?", path, maxSettingsSize>>10)
+	} else if err != nil {
+		return fmt.Errorf("reading the settings: %w", err)
 	}
-	defer file.Close()
-	content, err := readText(file, maxSettingsSize)
-	if err == nil {
-		err = parseSettings(content, &config)
-	}
-	if err != nil {
-		return config, fmt.Errorf("%s: %w", path, err)
-	}
-	return config, nil
+	return s.parse(path, string(content))
 }
 
 func findSettings() (found string, err error) {
@@ -103,68 +97,26 @@ func findSettings() (found string, err error) {
 	return found, nil
 }
 
-// readText reads up to limit bytes as UTF-8, or as what a BOM says.
-func readText(r io.Reader, limit int64) ([]byte, error) {
-	content, err := files.Read(r, limit)
-	if errors.Is(err, files.ErrTooLarge) {
-		return nil, fmt.Errorf("it is larger than %d KiB", limit>>10)
-	}
-	return content, err
-}
-
-func parseSettings(content []byte, config *trap.Config) error {
-	// No-break spaces come with text pasted from a web page.
-	decoder := yaml.NewDecoder(bytes.NewReader(bytes.ReplaceAll(content, []byte("\u00a0"), []byte(" "))))
-	seen := map[string]bool{}
-	for {
-		var document yaml.Node
-		if err := decoder.Decode(&document); err == io.EOF {
-			return nil
-		} else if err != nil {
-			return err
-		}
-		root := document.Content[0]
-		if root.Kind != yaml.MappingNode && root.Tag != "!!null" {
-			return fmt.Errorf("line %d: expected lines such as \"lockdown: on\"; %s", root.Line, settingNames)
-		}
-		for i := 0; i < len(root.Content); i += 2 {
-			key, value := root.Content[i], root.Content[i+1]
-			name := strings.ToLower(key.Value)
-			if seen[name] {
-				return fmt.Errorf("line %d: %s is set twice; keep one", key.Line, name)
-			}
-			seen[name] = true
-			if err := set(config, key.Value, value.Value); err != nil {
-				return fmt.Errorf("line %d: %w", key.Line, err)
+func (s *settings) parse(path, text string) error {
+	r := &yamlfile.Reader{Path: path}
+	known := []string{"lockdown", "ask_seconds", "unanswered", "on_incident"}
+	r.Known(r.Merged(text), "", known, func(name string, _, value *yaml.Node) {
+		switch name {
+		case "lockdown":
+			s.config.NoLockdown = !r.Bool(value, name, true)
+		case "ask_seconds":
+			s.config.AskTimeout = time.Duration(r.Number(value, name, 1, maxAskSeconds)) * time.Second
+		case "unanswered":
+			s.config.DenyUnanswered = r.Choice(value, "value of unanswered", "", "allow", "deny") == "deny"
+		case "on_incident":
+			if value.Kind == yaml.SequenceNode {
+				for _, word := range r.List(value) {
+					s.onIncident.words = append(s.onIncident.words, r.Text(word, "a word of on_incident", ""))
+				}
+			} else if !yamlfile.IsNull(value) {
+				s.onIncident.line = strings.TrimSpace(r.Text(value, name, ""))
 			}
 		}
-	}
-}
-
-var switches = map[string]bool{"on": true, "true": true, "yes": true, "off": false, "false": false, "no": false}
-
-func set(config *trap.Config, name, given string) error {
-	value := strings.ToLower(strings.TrimSpace(given))
-	switch strings.ToLower(name) {
-	case "lockdown":
-		on, ok := switches[value]
-		if !ok {
-			return fmt.Errorf("lockdown must be on or off, not %q", given)
-		}
-		config.NoLockdown = !on
-	case "ask_seconds":
-		seconds, err := strconv.Atoi(value)
-		if err != nil || seconds < 1 || seconds > maxAskSeconds {
-			return fmt.Errorf("ask_seconds must be a whole number from 1 to %d, not %q", maxAskSeconds, given)
-		}
-		config.AskTimeout = time.Duration(seconds) * time.Second
-	case "unanswered":
-		if value != "allow" && value != "deny" {
-			return fmt.Errorf("unanswered must be allow or deny, not %q", given)
-		}
-		config.DenyUnanswered = value == "deny"
-	default:
-		return fmt.Errorf("unknown setting %q; %s", name, settingNames)
-	}
-	return nil
+	})
+	return r.Err()
 }
