@@ -72,9 +72,10 @@ func TestLookup(t *testing.T) {
 		"github.com/newrelic/newrelic-client-go/v2":         "",
 		"github.com/rcrowley/go-metrics":                    "",
 		"github.com/minio/selfupdate":                       "",
-		"net/http":                                          "",
-		"/":                                                 "",
-		"":                                                  "",
+		"golang.org/x/telemetry/internal/counter":           "",
+		"net/http": "",
+		"/":        "",
+		"":         "",
 	} {
 		if got, ok := denylist.Lookup(path); got.Category != want || ok != (want != "") {
 			t.Errorf("Lookup(%q) = %+v, %v; want %q", path, got, ok, want)
