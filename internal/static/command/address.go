@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/zerotelemetry/zerotelemetry/internal/base/localhost"
 )
 
 // destination reads a word that may say where the program goes.
@@ -90,7 +92,7 @@ func (s *scan) place(st state, r role, text string) place {
 		return repositoryPlace(text, isLoose)
 	case asImage:
 		registry, _, ok := strings.Cut(text, "/")
-		if isURL(text) || !isLoose && (startsOpen(text) || ok && (strings.ContainsAny(registry, ".:") || registry == "localhost")) {
+		if isURL(text) || !isLoose && (startsOpen(text) || ok && (strings.ContainsAny(registry, ".:") || localhost.IsName(registry))) {
 			return to(hostOf(text))
 		}
 		return bySettings
@@ -274,7 +276,7 @@ func isEvident(text string) bool {
 	if !hasPort {
 		name = host
 	}
-	if _, err := netip.ParseAddr(strings.Trim(name, "[]")); err == nil || name == "localhost" {
+	if _, err := netip.ParseAddr(strings.Trim(name, "[]")); err == nil || localhost.IsName(name) {
 		return true
 	}
 	return isHostLike(host) && isDotted(name) && (hasPort || strings.Index(authority(text), "@") > 0)

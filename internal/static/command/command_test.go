@@ -302,6 +302,17 @@ func FuzzJudgeScript(f *testing.F) {
 	})
 }
 
+// A large program's builder may merge every argument that it ever gives git.
+func BenchmarkLostOrder(b *testing.B) {
+	texts := strings.Fields("git fetch push remote show submodule foreach -C -c sh")
+	for i := range 300 {
+		texts = append(texts, fmt.Sprint("--flag", i), fmt.Sprint("word", i), string(0xE000+rune(i)))
+	}
+	for b.Loop() {
+		Judge([]Word{{Texts: texts, Repeats: true}}, nil)
+	}
+}
+
 func TestIsProgram(t *testing.T) {
 	for path, want := range map[string]bool{"/usr/bin/git": true, "NPM.cmd": true, "ls": true, "gitk": false, "": false, "?": false, "42": false} {
 		if IsProgram(path) != want {
