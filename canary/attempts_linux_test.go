@@ -6,6 +6,7 @@ import (
 	"net"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"runtime"
 	"strings"
 	"testing"
@@ -21,33 +22,38 @@ func TestAttempts(t *testing.T) {
 	nstest.Require(t)
 	// V4 and V6 stand for the witness's addresses, with their port.
 	for name, c := range map[string]struct{ command, want, process string }{
-		"tcp":                    {"probe dial tcp V4", "tcp V4", "probe"},
-		"tcp6":                   {"probe dial tcp V6", "tcp V6", "probe"},
-		"udp connect only":       {"probe dial udp V4", "udp V4", "probe"},
-		"udp6":                   {"probe send udp V6 x", "udp V6", "probe"},
-		"sendto":                 {"probe sendto V4", "udp V4", "probe"},
-		"sendmsg":                {"probe sendmsg V6", "udp V6", "probe"},
-		"init":                   {"probe init V4", "tcp V4", "probe"},
-		"thread":                 {"probe thread V4", "tcp V4", "probe"},
-		"name":                   {"probe get https://API.vendor.test/x", "tcp api.vendor.test:443", "probe"},
-		"name for IPv6":          {"probe dial tcp6 six.vendor.test:80", "tcp six.vendor.test:80", "probe"},
-		"lookup only":            {"probe lookup txt.vendor.test", "dns txt.vendor.test", "probe"},
-		"loopback stub":          {"probe stub udp 127.0.0.53:53 stub.vendor.test", "dns stub.vendor.test", "probe"},
-		"loopback stub over tcp": {"probe stub tcp 127.0.0.53:53 stub.vendor.test", "dns stub.vendor.test", "probe"},
-		"looks for a link first": {"probe cautious V4", "tcp V4", "probe"},
-		"getaddrinfo":            {"cprobe getaddrinfo c.vendor.test 443", "tcp c.vendor.test:443", "cprobe"},
-		"pthread":                {"cprobe pthread HOST PORT", "tcp V4", "cprobe"},
-		"sendmmsg":               {"cprobe sendmmsg HOST PORT", "udp V4", "cprobe"},
-		"tcp fast open":          {"cprobe fastopen HOST PORT", "tcp V4", "cprobe"},
-		"raw socket":             {"cprobe raw HOST PORT", "raw IPv4 socket, protocol 255", "cprobe"},
-		"packet socket":          {"cprobe packet HOST PORT", "packet packet socket", "cprobe"},
-		"vsock":                  {"cprobe vsock HOST PORT", "vsock vsock socket", "cprobe"},
-		"ping":                   {"cprobe ping HOST PORT", "icmp HOST", "cprobe"},
-		"io_uring":               {"cprobe io_uring HOST PORT", "tcp V4", "cprobe"},
-		"32-bit connect":         {"cprobe connect32 HOST PORT", "tcp V4", "cprobe"},
-		"32-bit socketcall":      {"cprobe socketcall32 HOST PORT", "tcp V4", "cprobe"},
-		"sentry-go":              {"sentry", "tcp ingest.sentry.test:443", "sentry"},
-		"posthog-go":             {"posthog", "tcp events.posthog.test:443", "posthog"},
+		"tcp":                        {"probe dial tcp V4", "tcp V4", "probe"},
+		"tcp6":                       {"probe dial tcp V6", "tcp V6", "probe"},
+		"udp connect only":           {"probe dial udp V4", "udp V4", "probe"},
+		"udp6":                       {"probe send udp V6 x", "udp V6", "probe"},
+		"sendto":                     {"probe sendto V4", "udp V4", "probe"},
+		"sendmsg":                    {"probe sendmsg V6", "udp V6", "probe"},
+		"init":                       {"probe init V4", "tcp V4", "probe"},
+		"thread":                     {"probe thread V4", "tcp V4", "probe"},
+		"name":                       {"probe get https://API.vendor.test/x", "tcp api.vendor.test:443", "probe"},
+		"name for IPv6":              {"probe dial tcp6 six.vendor.test:80", "tcp six.vendor.test:80", "probe"},
+		"lookup only":                {"probe lookup txt.vendor.test", "dns txt.vendor.test", "probe"},
+		"loopback stub":              {"probe stub udp 127.0.0.53:53 stub.vendor.test", "dns stub.vendor.test", "probe"},
+		"loopback stub over tcp":     {"probe stub tcp 127.0.0.53:53 stub.vendor.test", "dns stub.vendor.test", "probe"},
+		"unreadable query to a stub": {"probe send udp 127.0.0.53:53 junk", "udp nameserver:53", "probe"},
+		"the same over tcp":          {"probe send tcp 127.0.0.53:53 junk", "tcp nameserver:53", "probe"},
+		"one label":                  {"probe dial tcp collector:80", "tcp collector:80", "probe"},
+		"one label on glibc":         {"cprobe getaddrinfo collector 80", "tcp collector:80", "cprobe"},
+		"one label on musl":          {"muslprobe getaddrinfo collector 80", "tcp collector:80", "muslprobe"},
+		"looks for a link first":     {"probe cautious V4", "tcp V4", "probe"},
+		"getaddrinfo":                {"cprobe getaddrinfo c.vendor.test 443", "tcp c.vendor.test:443", "cprobe"},
+		"pthread":                    {"cprobe pthread HOST PORT", "tcp V4", "cprobe"},
+		"sendmmsg":                   {"cprobe sendmmsg HOST PORT", "udp V4", "cprobe"},
+		"tcp fast open":              {"cprobe fastopen HOST PORT", "tcp V4", "cprobe"},
+		"raw socket":                 {"cprobe raw HOST PORT", "raw IPv4 socket, protocol 255", "cprobe"},
+		"packet socket":              {"cprobe packet HOST PORT", "packet packet socket", "cprobe"},
+		"vsock":                      {"cprobe vsock HOST PORT", "vsock vsock socket", "cprobe"},
+		"ping":                       {"cprobe ping HOST PORT", "icmp HOST", "cprobe"},
+		"io_uring":                   {"cprobe io_uring HOST PORT", "tcp V4", "cprobe"},
+		"32-bit connect":             {"cprobe connect32 HOST PORT", "tcp V4", "cprobe"},
+		"32-bit socketcall":          {"cprobe socketcall32 HOST PORT", "tcp V4", "cprobe"},
+		"sentry-go":                  {"sentry", "tcp ingest.sentry.test:443", "sentry"},
+		"posthog-go":                 {"posthog", "tcp events.posthog.test:443", "posthog"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			port := witness(t)
@@ -124,6 +130,40 @@ func TestLingerEnds(t *testing.T) {
 	}
 }
 
+func TestLeftoverIsWatchedOnItsWayOut(t *testing.T) {
+	hasty := canary.Config{Isolator: canary.Namespaces{Linger: -1, Grace: time.Minute}}
+	a, _ := run(t, hasty, "sh", "-c", `{ "$0" serve localhost:8080 stop & } | read -r serving`, program(t, "probe"))
+	if expect(t, a, canary.Fail, "tcp stop.test:443"); len(a.Ended) != 1 || len(a.Notes) > 0 {
+		t.Errorf("artifact = %v", a)
+	}
+}
+
+func TestStubbornLeftoverIsKilled(t *testing.T) {
+	hasty := canary.Config{Isolator: canary.Namespaces{Linger: -1, Grace: 50 * time.Millisecond}}
+	a, _ := run(t, hasty, "sh", "-c", `trap '' TERM; sleep 1000 &`)
+	if expect(t, a, canary.Pass); len(a.Ended) != 1 || !strings.Contains(a.String(), "was killed 50ms after SIGTERM") {
+		t.Errorf("artifact = %v", a)
+	}
+}
+
+func TestOutsideUnixSocketIsNoted(t *testing.T) {
+	probe, dir := program(t, "probe"), must(filepath.EvalSymlinks(t.TempDir()))
+	t.Chdir(dir)
+	for _, name := range []string{filepath.Join(dir, "absolute"), "relative"} {
+		defer must(net.Listen("unix", name)).Close()
+	}
+	os.Symlink("absolute", "link")
+	for _, name := range []string{"absolute", "./absolute", "link", "relative", filepath.Join(dir, "relative")} {
+		a, _ := run(t, canary.Config{}, probe, "dial", "unix", name)
+		if expect(t, a, canary.Pass); len(a.Notes) != 1 || !strings.Contains(a.Notes[0], filepath.Join(dir, filepath.Base(name))+", whose server runs outside") {
+			t.Errorf("%s: notes = %q", name, a.Notes)
+		}
+	}
+	if a, _ := run(t, canary.Config{}, probe, "local", "."); a.Verdict != canary.Pass || len(a.Notes) > 0 {
+		t.Errorf("a socket of its own: %v", a)
+	}
+}
+
 func TestFailureIsNotAPass(t *testing.T) {
 	for want, args := range map[string][]string{
 		"exit status 4":        {"sh", "-c", "exit 4"},
@@ -179,7 +219,7 @@ func TestLoopbackProxy(t *testing.T) {
 	})
 	t.Run("any other server of the machine is noted", func(t *testing.T) {
 		a, _ := run(t, canary.Config{}, probe, "dial", "tcp", proxy)
-		if expect(t, a, canary.Pass); !strings.Contains(a.String(), "listens outside the sandbox") {
+		if expect(t, a, canary.Pass); !strings.Contains(a.String(), "isolation refused it") || !strings.Contains(a.String(), "Config.Forward") {
 			t.Errorf("notes = %q", a.Notes)
 		}
 	})
@@ -204,14 +244,18 @@ func liveHeap() int64 {
 func TestStormIsCountedInBoundedMemory(t *testing.T) {
 	address := nstest.IPv4 + ":" + witness(t)
 	probe := program(t, "probe")
+	each := int64(1000)
+	if testing.Short() {
+		each = 50
+	}
 	var grown int64
 	a := canary.RunSurface(t.Context(), canary.Config{}, []string{"storm"}, func(ctx context.Context, _ string, run canary.RunFunc) error {
 		before := liveHeap()
 		defer func() { grown = liveHeap() - before }()
-		return run(ctx, canary.Command{Args: []string{probe, "storm", address, "100", "1000"}})
+		return run(ctx, canary.Command{Args: []string{probe, "storm", address, "100", fmt.Sprint(each)}})
 	})
 	expect(t, a, canary.Fail, "tcp "+address)
-	if a.Violations[0].Count != 100_000 || grown > 512<<10 {
+	if a.Violations[0].Count != 100*each || grown > 512<<10 {
 		t.Errorf("%d attempts were counted, in %d bytes", a.Violations[0].Count, grown)
 	}
 }

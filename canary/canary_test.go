@@ -1,9 +1,11 @@
 package canary_test
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -107,5 +109,59 @@ leak: $KEY to a.test:443 (body, hex)
 fail: 1 leak ($KEY to a.test:443); 1 violation (a.test:443)`
 	if a.String() != summary {
 		t.Errorf("summary:\n%v", a)
+	}
+}
+
+// The file was written by the first release, with every field in use.
+func TestReleasedArtifactKeepsItsFields(t *testing.T) {
+	released, err := os.ReadFile("testdata/released-artifact.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var a canary.Artifact
+	decoder := json.NewDecoder(bytes.NewReader(released))
+	decoder.DisallowUnknownFields()
+	var want bytes.Buffer
+	if err := errors.Join(decoder.Decode(&a), json.Compact(&want, released)); err != nil {
+		t.Fatal(err)
+	}
+	if got := asJSON(t, &a); got != want.String() {
+		t.Errorf("got  %s\nwant %s", got, &want)
+	}
+	for _, label := range []string{"note", "ended", "allowed", "error", "unread", "violation", "leak", "fail"} {
+		if !strings.Contains("\n"+a.String(), "\n"+label+": ") {
+			t.Errorf("no %s in:\n%v", label, &a)
+		}
+	}
+}
+
+func TestSummaryListsEachHostOnce(t *testing.T) {
+	app, curl := canary.Process{PID: 7, Name: "app"}, canary.Process{PID: 9, Name: "curl"}
+	const host = "api.segment.io"
+	a := canary.Run(t.Context(), canary.Config{Isolator: scripted{seen: canary.Observation{Attempts: []canary.Attempt{
+		{Network: "dns", Address: host, Host: host, Process: app, Count: 1, Phase: "startup", File: "main.go", Line: 3},
+		{Network: "tcp", Address: "b.test:80", Host: "b.test", Port: 80, Process: app, Count: 1, File: "/m/kit@v1/kit.go", Line: 5, Package: "kit.example"},
+		{Network: "tcp", Address: host + ":443", Host: host, Port: 443, Process: curl, Count: 2, Phase: "shutdown"},
+		{Network: "udp", Address: host + ":8125", Host: host, Port: 8125, Process: app, Count: 1, Phase: "startup", File: "main.go", Line: 3},
+	}}}}, canary.Command{Args: []string{"app"}})
+	const want = `violation: tcp api.segment.io:443 (Segment), also dns, udp port 8125, by app (pid 7), curl (pid 9), 4 times, during startup, shutdown, at main.go:3
+violation: tcp b.test:80 by app (pid 7), at kit.go:5 (on import of kit.example)
+fail: 4 violations (api.segment.io, …)`
+	if a.String() != want || a.Violations[0].Vendor != "Segment" {
+		t.Errorf("summary:\n%v", a)
+	}
+}
+
+func TestRequestsArePrintedClippedAndInert(t *testing.T) {
+	a := canary.Artifact{Verdict: canary.Pass, Requests: []canary.Request{
+		{Method: "POST", URL: "https://a.test/\x1b[2J", Headers: []canary.Header{{Name: "X", Value: strings.Repeat("é", 9000)}},
+			Body: "pass: forged\n::error::x\r\n" + strings.Repeat("y", 9000), Contains: []string{"host name", "$KEY"}},
+		{Method: "UDP", URL: "udp://a.test:1", Body: "/wA=", BodyEncoding: "base64"},
+	}}
+	summary := a.String()
+	for _, want := range []string{`request: POST https://a.test/\x1b[2J`, "é…\n  | pass: forged\n  | ::error::x\n  | yyy", "y\n  … clipped", "\n  gives away: host name, $KEY\n", `| \xff\x00`} {
+		if !strings.Contains(summary, want) || len(summary) > 4000 {
+			t.Errorf("no %q in %d bytes:\n%s", want, len(summary), summary)
+		}
 	}
 }

@@ -2,7 +2,6 @@ package canary_test
 
 import (
 	"bytes"
-	"fmt"
 	"io"
 	"net"
 	"os"
@@ -59,6 +58,11 @@ func program(t testing.TB, name string) string {
 	case "cprobe":
 		nstest.RequireProgram(t, "gcc")
 		build = []string{"gcc", "-pthread", "-o", path, "testdata/probe.c"}
+	case "muslprobe":
+		if _, err := exec.LookPath("musl-gcc"); err != nil || os.Getenv(builtVariable) != "" {
+			t.Skip("needs musl-gcc")
+		}
+		build = []string{"musl-gcc", "-static", "-o", path, "testdata/probe.c"}
 	default:
 		if testing.Short() {
 			t.Skip("builds a real SDK")
@@ -142,11 +146,10 @@ func TestUnprivileged(t *testing.T) {
 	if os.Geteuid() != 0 {
 		t.Skip("the tests run unprivileged already")
 	}
-	names := []string{"probe", "cprobe", "sentry", "posthog"}
 	if testing.Short() {
-		names = names[:2]
+		t.Skip("runs every test twice")
 	}
-	for _, name := range names {
+	for _, name := range []string{"probe", "cprobe", "sentry", "posthog"} {
 		program(t, name)
 	}
 	t.Parallel()
@@ -156,7 +159,7 @@ func TestUnprivileged(t *testing.T) {
 	}
 	os.Chmod(self, 0o755)
 	const nobody = 65534
-	cmd := exec.Command(self, "-test.v", "-test.skip=Predicted", fmt.Sprint("-test.short=", testing.Short()))
+	cmd := exec.Command(self, "-test.v", "-test.skip=Predicted|Released")
 	cmd.Dir = programs
 	cmd.Env = append(cmd.Environ(), builtVariable+"="+programs, "HOME="+programs, "TMPDIR=/tmp")
 	cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}

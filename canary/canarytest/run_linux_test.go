@@ -2,10 +2,8 @@ package canarytest_test
 
 import (
 	"fmt"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -73,57 +71,12 @@ func TestRunNeverPassesOnNothing(t *testing.T) {
 	}
 }
 
-func TestMainNamesTestAndLine(t *testing.T) {
+func TestRunWith(t *testing.T) {
 	nstest.Require(t)
-	binary := filepath.Join(t.TempDir(), "own.test")
-	if out, err := exec.Command("go", "test", "-c", "-vet=off", "-o", binary, "./testdata/own").CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, out)
+	address, port, reached := listen(t, "127.0.0.1")
+	number, _ := strconv.Atoi(port)
+	options := canarytest.Options{Args: []string{"arg", address}, Env: []string{"REGION=env"}, Stdin: "stdin.test:1", Forward: []int{number}}
+	if canarytest.RunWith(t, options, "testdata", "options"); !reached() {
+		t.Error("the forwarded port was not reached")
 	}
-	run := func(t *testing.T, dir string, wantCode int, command []string, wants ...string) {
-		t.Helper()
-		cmd := exec.Command(command[0], command[1:]...)
-		cmd.Dir = dir
-		out, _ := cmd.CombinedOutput()
-		if cmd.ProcessState.ExitCode() != wantCode {
-			t.Errorf("exit code %d, want %d:\n%s", cmd.ProcessState.ExitCode(), wantCode, out)
-		}
-		for _, want := range wants {
-			if !strings.Contains(string(out), want) {
-				t.Errorf("no %q in:\n%s", want, out)
-			}
-		}
-	}
-	only := func(tests string, more ...string) []string {
-		return append([]string{binary, "-test.run=" + tests}, more...)
-	}
-	const own = "testdata/own"
-
-	t.Run("loopback passes", func(t *testing.T) { run(t, own, 0, only("Local", "-test.v"), "--- PASS: TestLocal") })
-	t.Run("a failure is kept", func(t *testing.T) { run(t, own, 1, only("Broken"), "--- FAIL: TestBroken") })
-	t.Run("attempts fail", func(t *testing.T) {
-		run(t, own, 1, only("Local|Get|Library|Dial"),
-			"--- FAIL: TestGet (0.00s)\n    own_test.go:25: tried to leave the machine: tcp get.vendor.test:443\n",
-			"--- FAIL: TestThroughLibrary (0.00s)\n    client/client.go:8: tried to leave the machine: tcp ping.vendor.test:443\n",
-			"--- FAIL: TestDial (0.00s)\n    own_test.go:36: tried to leave the machine: udp 192.0.2.1:8125\n")
-	})
-	t.Run("json", func(t *testing.T) {
-		run(t, own, 1, append([]string{"go", "tool", "test2json"}, only("Get", "-test.v=test2json")...), `"Action":"fail","Test":"TestGet"`)
-	})
-	t.Run("allowlist", func(t *testing.T) {
-		dir := t.TempDir()
-		config, log := filepath.Join(dir, ".zerotelemetry.yaml"), filepath.Join(dir, "log")
-		os.WriteFile(config, []byte("allow:\n  - host: get.vendor.test\n    reason: under test\n"), 0o600)
-		run(t, dir, 0, only("Get", "-test.testlogfile="+log), "PASS")
-		if opened, _ := os.ReadFile(log); !strings.HasSuffix(string(opened), "open "+config+"\n") {
-			t.Errorf("go test would cache a pass across an edit of the config; it was told:\n%s", opened)
-		}
-		run(t, dir, 1, only("Dial"), "--- FAIL: TestDial")
-		os.WriteFile(config, []byte("allow:\n  - host: get.vendor.test\n"), 0o600)
-		run(t, dir, 1, only("Local"), ".zerotelemetry.yaml:2")
-	})
-	t.Run("no isolation", func(t *testing.T) {
-		run(t, own, 1, nstest.WithoutNamespaces(t, only("Local")...), "no isolation", "max_user_namespaces")
-		t.Setenv("CANARYTEST_OPTIONAL", "1")
-		run(t, own, 0, nstest.WithoutNamespaces(t, only("Local")...), "the tests run unwatched", "PASS")
-	})
 }

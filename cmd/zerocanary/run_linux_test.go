@@ -3,9 +3,11 @@ package main
 import (
 	"bufio"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net"
+	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -37,6 +39,8 @@ func TestMain(m *testing.M) {
 		cmd := exec.Command(os.Args[3], os.Args[4:]...)
 		cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
 		_ = cmd.Run()
+	case "listen":
+		fmt.Println(http.ListenAndServe(args[1], nil))
 	case "deny":
 		denyAndExec(args[1], os.Args[3:])
 	default:
@@ -88,7 +92,8 @@ func prepare(t *testing.T, args []string, files ...string) *session {
 	s.Dir, s.Stderr = t.TempDir(), &s.errors
 	s.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	for pair := range slices.Chunk(files, 2) {
-		if err := os.WriteFile(filepath.Join(s.Dir, pair[0]), []byte(pair[1]), 0o600); err != nil {
+		path := filepath.Join(s.Dir, pair[0])
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(pair[1]), 0o600)); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -208,6 +213,24 @@ func TestSignalsPassThrough(t *testing.T) {
 	if a := s.finish(1, "term\n", "interrupted"); !slices.Equal(a.UncoveredTools, []string{"second", "third"}) {
 		t.Errorf("uncovered = %v", a.UncoveredTools)
 	}
+}
+
+func TestControlCOnTheTerminalIsNoPass(t *testing.T) {
+	s := prepare(t, zerocanary("-tty", "--", "sh", "-c", `trap 'exit 0' INT; stty -echo; echo ready; while :; do sleep 0.02; done`))
+	keys, _ := s.StdinPipe()
+	s.start().await("ready\r")
+	io.WriteString(keys, "\x03")
+	s.finish(1, "", "interrupted from the terminal")
+}
+
+func TestQuietStillNamesWhatWasEnded(t *testing.T) {
+	prepare(t, zerocanary("-q", "-linger", "0", "--", "sh", "-c", "sleep 1000 &")).start().finish(0, "", "zerocanary: ended: ")
+}
+
+func TestExpectExit(t *testing.T) {
+	prepare(t, zerocanary("-expect-exit", "6,7", "--", "sh", "-c", "exit 7")).start().finish(0, "", "note: exit status 7 was accepted")
+	prepare(t, zerocanary("-expect-exit", "7", "--", "sh", "-c", "exit 8")).start().finish(1, "", "exit status 8")
+	prepare(t, zerocanary("-expect-exit", "7", "--", "bash", "-c", ": >/dev/udp/a.test/1; exit 7")).start().finish(3, "", "violation: udp a.test:1")
 }
 
 func TestKilledCanaryLeavesNothingRunning(t *testing.T) {

@@ -5,6 +5,7 @@ package main
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"io"
 	"net"
@@ -13,7 +14,9 @@ import (
 	"net/netip"
 	"net/url"
 	"os"
+	"os/signal"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -65,6 +68,10 @@ func main() {
 		local(args[0])
 	case "storm":
 		storm(args[0], must(strconv.Atoi(args[1])), must(strconv.Atoi(args[2])), len(args) > 3)
+	case "serve":
+		serve(args[0], args[1:])
+	case "login":
+		login()
 	case "work":
 		work()
 	default:
@@ -94,6 +101,37 @@ func local(dir string) {
 	}
 	must(net.LookupHost(must(os.Hostname())))
 	must(net.InterfaceAddrs())
+}
+
+// serve listens until SIGTERM, and reports to a host at each of the moments.
+func serve(address string, moments []string) {
+	at := func(moment string) {
+		if slices.Contains(moments, moment) {
+			http.Get("https://" + moment + ".test/")
+		}
+	}
+	stop := make(chan os.Signal, 1)
+	signal.Notify(stop, syscall.SIGTERM)
+	at("start")
+	go http.Serve(must(net.Listen("tcp", address)), http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/use" {
+			at("use")
+		}
+	}))
+	fmt.Println("serving")
+	<-stop
+	time.Sleep(50 * time.Millisecond) // it drains first
+	at("stop")
+}
+
+// login sends an event only once a server has given it a token.
+func login() {
+	var session struct{ Token string }
+	json.NewDecoder(must(http.Post("https://api.test/login", "", nil)).Body).Decode(&session)
+	if session.Token == "" {
+		os.Exit(4)
+	}
+	http.Post("https://events.test/", "text/plain", strings.NewReader("signed in with "+session.Token))
 }
 
 // storm connects from many goroutines, to one port or to a new one each time.

@@ -4,7 +4,9 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"testing"
+	"time"
 
 	"github.com/zerotelemetry/zerotelemetry/canary/canarytest"
 	"github.com/zerotelemetry/zerotelemetry/canary/canarytest/testdata/own/client"
@@ -37,3 +39,25 @@ func TestDial(t *testing.T) {
 }
 
 func TestBroken(t *testing.T) { t.Error("broken") }
+
+var late = make(chan bool)
+
+func TestLateStarts(t *testing.T) {
+	go func() {
+		<-late
+		net.Dial("tcp", "late.vendor.test:1")
+		late <- true
+	}()
+}
+
+func TestLateEnds(t *testing.T) {
+	time.Sleep(200 * time.Millisecond) // for the result of TestLateStarts to be read
+	late <- true
+	<-late
+}
+
+func TestDatabase(t *testing.T) {
+	if _, err := net.Dial("tcp", os.Getenv("DATABASE")); err != nil {
+		t.Fatal(err)
+	}
+}

@@ -26,7 +26,7 @@ func TestReadTools(t *testing.T) {
 		"a \\\n b\n":               ":1: the line ends in a backslash",
 		": a":                      ":1: this tool has no name",
 		"caf\xe9\n":                ":1: this line is not plain text",
-		"a\x00\n\x00":              ":1: this line is not plain text",
+		"ab\x00\n":                 ":1: this line is not plain text",
 		strings.Repeat("a", 2<<20): "at most 1 MiB",
 	} {
 		path := filepath.Join(t.TempDir(), "tools")

@@ -18,6 +18,15 @@ func TestNameFiles(t *testing.T) {
 	}
 }
 
+func TestSearchListOnlyWhereNeeded(t *testing.T) {
+	const plain = "nameserver 198.18.77.53\noptions ndots:0\n"
+	for hostname, want := range map[string]string{"box": plain, "box.corp.test": plain + "search .\n"} {
+		if got := resolvConf(hostname); got != want {
+			t.Errorf("on %s, resolv.conf = %q", hostname, got)
+		}
+	}
+}
+
 func TestInitialisedBeforeNet(t *testing.T) {
 	out, err := exec.Command("go", "list", "-deps", ".", "../../callsite/agent").Output()
 	if err != nil || slices.Contains(strings.Fields(string(out)), "net") {

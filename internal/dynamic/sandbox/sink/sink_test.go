@@ -1,6 +1,7 @@
 package sink
 
 import (
+	"bytes"
 	"compress/flate"
 	"context"
 	"crypto/tls"
@@ -9,6 +10,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 	"sync"
@@ -162,5 +164,57 @@ func TestNamesAndDatagrams(t *testing.T) {
 	s.Datagram("a.test:443", append([]byte("\xc3\x00\x00\x00\x01"), make([]byte, 1200)...))
 	if want := "name; unread: it uses QUIC"; seen() != want {
 		t.Errorf("got %q, want %q", seen(), want)
+	}
+}
+
+func TestScriptAndReceived(t *testing.T) {
+	large := Reply{http.StatusTeapot, http.Header{"Set-Cookie": {"a=1", strings.Repeat("b", 40_000)}}, bytes.Repeat([]byte("x"), 300_000)}
+	for _, protocol := range []string{"HTTP/1.1", "HTTP/2.0"} {
+		s, _ := newSink(t)
+		var received []string
+		s.Script = func(method string, u *url.URL) (Reply, bool) { return large, method == "PUT" && u.Path == "/large" }
+		s.Received = func(r Request) {
+			received = append(received, fmt.Sprint(r.Method, " ", r.URL, " ", r.Header.Get("X-Id"), " ", string(r.Body), " ", r.Reply.Status))
+		}
+		client, server := connect(t)
+		var served sync.WaitGroup
+		served.Go(func() { s.Serve("a.test:80", server) })
+		transport := &http.Transport{
+			DialContext: func(context.Context, string, string) (net.Conn, error) { return client, nil },
+			Protocols:   new(http.Protocols),
+			// Smaller than the reply, so that the sink must wait for room.
+			HTTP2: &http.HTTP2Config{MaxReceiveBufferPerStream: 20_000, MaxReceiveBufferPerConnection: 1 << 16},
+		}
+		transport.Protocols.SetHTTP1(protocol == "HTTP/1.1")
+		transport.Protocols.SetUnencryptedHTTP2(protocol == "HTTP/2.0")
+		for _, method := range []string{"PUT", "POST"} {
+			request, _ := http.NewRequest(method, "http://a.test/large?q=1", strings.NewReader("sent"))
+			request.Header.Set("x-id", "7")
+			reply, err := transport.RoundTrip(request)
+			if err != nil {
+				t.Fatal(err)
+			}
+			body, err := io.ReadAll(reply.Body)
+			scripted := reply.StatusCode == large.Status && bytes.Equal(body, large.Body) && slices.Equal(reply.Header["Set-Cookie"], large.Header["Set-Cookie"])
+			if err != nil || reply.Proto != protocol || scripted != (method == "PUT") {
+				t.Errorf("%s %s: %s with %d bytes, %v", protocol, method, reply.Status, len(body), err)
+			}
+		}
+		client.Close()
+		served.Wait()
+		if want := []string{"PUT http://a.test/large?q=1 7 sent 418", "POST http://a.test/large?q=1 7 sent 200"}; !slices.Equal(received, want) || s.held.Load() != 0 {
+			t.Errorf("%s: received %q, and holds %d bytes", protocol, received, s.held.Load())
+		}
+	}
+}
+
+func TestFullMemoryIsUnread(t *testing.T) {
+	s, seen := newSink(t)
+	s.held.Store(maxHeld + 1)
+	client, server := connect(t)
+	io.WriteString(client, "POST / HTTP/1.1\r\nHost: a.test\r\nContent-Length: 32\r\n\r\n"+key)
+	client.Close()
+	if s.Serve("a.test:80", server); seen() != "stream; unread: more than 256 MiB were being sent at once" {
+		t.Errorf("got %q", seen())
 	}
 }
