@@ -69,13 +69,13 @@ func (o *observer) Errorf(format string, args ...any) {
 }
 
 func TestEveryAttemptWasPredicted(t *testing.T) {
+	if testing.Short() {
+		t.Skip("builds the analyzers and real SDKs")
+	}
 	nstest.RequireProgram(t, "curl")
 	t.Setenv("CORPUS_ENDPOINT", "https://env.vendor.test/")
 	for dir, attempts := range map[string]int{"testdata/corpus": 24, "testdata/sdks": 2} {
 		t.Run(path.Base(dir), func(t *testing.T) {
-			if testing.Short() && dir == "testdata/sdks" {
-				t.Skip("builds real SDKs")
-			}
 			check := exec.Command(program(t, "zerotelemetry"), "check", "-format", "json", "./...")
 			check.Dir = dir
 			out, err := check.Output()

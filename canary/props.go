@@ -156,7 +156,8 @@ func (r *run) hideSecrets() {
 	for _, list := range [][]Attempt{r.DialAttempts, r.Violations} {
 		for i := range list {
 			a := &list[i]
-			hide(&a.Tool, &a.Address, &a.Host, &a.Process.Name, &a.Process.Exe)
+			hide(&a.Tool, &a.Address, &a.Host, &a.Process.Exe)
+			a.Process.Name = r.mask.Name(a.Process.Name)
 		}
 	}
 	for i := range r.Leaks {
@@ -169,6 +170,7 @@ func (r *run) hideSecrets() {
 		hide(&r.Requests[i].Tool, &r.Requests[i].Host)
 	}
 	for i := range r.Ended {
-		hide(&r.Ended[i].Name, &r.Ended[i].Exe)
+		hide(&r.Ended[i].Exe)
+		r.Ended[i].Name = r.mask.Name(r.Ended[i].Name)
 	}
 }

@@ -32,6 +32,7 @@ func load(dir string, patterns []string) (*corpus, error) {
 	if _, err := os.Stat(filepath.Join(dir, "go.mod")); err != nil {
 		c.Workspace = callsite.Workspace{Dir: filepath.Join(dir, "src"), GOPATH: dir}
 	}
+	c.Flags = []string{"-ldflags=-w"} // it links faster
 	if _, err := os.Stat(c.Dir); err != nil {
 		return nil, fmt.Errorf("%s has neither a src directory nor a go.mod", dir)
 	}

@@ -25,6 +25,9 @@ func TestRunInModule(t *testing.T) {
 
 func TestRunWithCgo(t *testing.T) {
 	nstest.Require(t)
+	if testing.Short() {
+		t.Skip("compiles C")
+	}
 	nstest.RequireProgram(t, "gcc")
 	t.Setenv("CGO_ENABLED", "1")
 	canarytest.Run(t, "testdata", "cgo")

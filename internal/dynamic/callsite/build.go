@@ -11,7 +11,6 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 )
 
 // agentName sorts before the user's packages, so it is initialised before them.
@@ -22,6 +21,7 @@ type Workspace struct {
 	Dir    string
 	GOPATH string   // if it is not a module
 	Env    []string // added to the caller's
+	Flags  []string // of go build
 }
 
 // A Package is what go list says of one.
@@ -74,10 +74,6 @@ func (w Workspace) Build(ctx context.Context, p Package, scratch string) (exe st
 		agentPath, agentDir = path.Join(p.Module.Path, agentName), filepath.Join(p.Module.Dir, agentName)
 		flags = []string{"-gcflags=" + p.Module.Path + "/...=-l"}
 	}
-	// It links faster, but must not displace the user's -X, which may set an endpoint.
-	if !strings.Contains(os.Getenv("GOFLAGS"), "-ldflags") {
-		flags = append(flags, "-ldflags=-w")
-	}
 	agent, importer, overlay := filepath.Join(scratch, "agent.go"), filepath.Join(scratch, "import.go"), filepath.Join(scratch, "overlay.json")
 	replacements, err := json.Marshal(map[string]map[string]string{"Replace": {
 		filepath.Join(agentDir, "agent.go"):   agent,
@@ -91,6 +87,6 @@ func (w Workspace) Build(ctx context.Context, p Package, scratch string) (exe st
 		return "", err
 	}
 	exe = filepath.Join(scratch, "bin", filepath.Base(p.Dir))
-	_, err = w.run(ctx, slices.Concat([]string{"build", "-o", exe, "-overlay", overlay, "-trimpath=false", "-buildvcs=false"}, flags, []string{p.ImportPath})...)
+	_, err = w.run(ctx, slices.Concat([]string{"build", "-o", exe, "-overlay", overlay, "-trimpath=false", "-buildvcs=false"}, flags, w.Flags, []string{p.ImportPath})...)
 	return exe, err
 }

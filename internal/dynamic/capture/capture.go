@@ -25,6 +25,7 @@ const (
 	MaxBody     = 1 << 20  // kept of each body
 	MaxTotal    = 32 << 20 // kept of all requests
 
+	maxHeaders = 200      // kept of a request
 	maxField   = 16 << 10 // kept of a URL or a header
 	maxDecoded = 16 << 20 // searched of each body
 )
@@ -92,14 +93,15 @@ func (r *Recorder) Add(phase string, sent sink.Request) {
 		Time: sent.Time, Phase: phase, Host: sent.Host, Method: field(sent.Method), URL: field(sent.URL), Proto: sent.Proto,
 		Size: len(sent.Body), Status: sent.Reply.Status,
 	}
-	told := [][]byte{[]byte(pathOf(sent.URL))}
+	path, query := splitTarget(sent.URL)
+	told := []string{query}
 	for _, name := range slices.Sorted(maps.Keys(sent.Header)) {
 		for _, value := range sent.Header[name] {
 			if len(kept.Headers) < maxHeaders {
 				kept.Headers = append(kept.Headers, [2]string{field(name), field(value)})
 			}
 			if !slices.Contains(protocolHeaders, name) {
-				told = append(told, []byte(value))
+				told = append(told, value)
 			}
 		}
 	}
@@ -110,22 +112,21 @@ func (r *Recorder) Add(phase string, sent sink.Request) {
 		kept.Body, kept.Clipped = show(body, MaxBody)
 	}
 	slices.Sort(hidden)
-	kept.Contains = append(r.facts.find(append(told, body)), slices.Compact(hidden)...)
+	kept.Contains = append(r.facts.find(path, append(told, string(body))), slices.Compact(hidden)...)
 	r.requests, r.kept = append(r.requests, kept), r.kept+1
 }
-
-const maxHeaders = 200
 
 // protocolHeaders say nothing of the user, and their words match by chance.
 var protocolHeaders = []string{
 	"Host", "Accept", "Accept-Encoding", "Connection", "Content-Encoding", "Content-Length", "Content-Type", "Expect", "Te", "Transfer-Encoding",
 }
 
-// pathOf leaves out the host, which the vendor chose.
-func pathOf(url string) string {
+// splitTarget leaves out the host, which the vendor chose.
+func splitTarget(url string) (path, query string) {
+	url, query, _ = strings.Cut(url, "?")
 	_, rest, _ := strings.Cut(url, "://")
-	_, path, _ := strings.Cut(rest, "/")
-	return "/" + path
+	_, path, _ = strings.Cut(rest, "/")
+	return "/" + path, query
 }
 
 // clip cuts text to at most limit bytes, and not inside a character.

@@ -33,7 +33,7 @@ func newRecorder(t *testing.T, values ...decoy.Value) *Recorder {
 }
 
 func record(r *Recorder, body string, encoding ...string) Request {
-	r.Add("", sink.Request{URL: "https://root.test/", Header: http.Header{"Content-Encoding": encoding}, Body: []byte(body)})
+	r.Add("", sink.Request{URL: "https://root.test/sync", Header: http.Header{"Content-Encoding": encoding}, Body: []byte(body)})
 	return r.requests[len(r.requests)-1]
 }
 

@@ -26,6 +26,10 @@ const (
 	machineID        = "machine id"
 	macAddress       = "MAC address"
 	arguments        = "arguments"
+
+	// A subcommand is an argument, except in a path: "app login" asks for
+	// /login whatever it gives away.
+	subcommand = "subcommand"
 )
 
 var kinds = []string{hostName, userName, homeDirectory, workingDirectory, machineID, macAddress, arguments}
@@ -92,10 +96,18 @@ func commandFacts(dir string, args, env []string) (known []fact) {
 		return known
 	}
 	const shortest = 4 // less would match by chance
-	for _, arg := range append([]string{strings.Join(args[1:], " ")}, args[1:]...) {
+	if line := strings.Join(args[1:], " "); len(args) > 2 && len(line) >= shortest {
+		known = append(known, fact{arguments, line})
+	}
+	firstWord := slices.IndexFunc(args[1:], func(arg string) bool { return !strings.HasPrefix(arg, "-") })
+	for i, arg := range args[1:] {
+		kind := arguments
+		if i == firstWord && strings.Trim(arg, "abcdefghijklmnopqrstuvwxyz") == "" {
+			kind = subcommand
+		}
 		_, value, _ := strings.Cut(arg, "=")
 		if len(arg) >= shortest {
-			known = append(known, fact{arguments, arg})
+			known = append(known, fact{kind, arg})
 		}
 		if len(value) >= shortest && arg[0] == '-' {
 			known = append(known, fact{arguments, value})
@@ -118,16 +130,21 @@ func (f *facts) add(more ...fact) {
 	}
 }
 
-// find returns the kinds of the facts that the texts hold.
-func (f facts) find(texts [][]byte) []string {
-	var all []string
+// find returns the kinds of the facts that a URL's path or the other texts hold.
+func (f facts) find(path string, texts []string) []string {
+	var inPath, elsewhere readings
+	inPath.add(path, maxLayers)
 	for _, text := range texts {
-		all = appendReadings(all, string(text), maxLayers)
+		elsewhere.add(text, maxLayers)
 	}
-	joined := strings.Join(all, "\n")
 	found := []string{}
 	for _, kind := range kinds {
-		if slices.ContainsFunc(f, func(one fact) bool { return one.kind == kind && holdsWord(joined, one.text) }) {
+		if slices.ContainsFunc(f, func(one fact) bool {
+			if one.kind == subcommand {
+				return kind == arguments && holdsWord(elsewhere.String(), one.text)
+			}
+			return one.kind == kind && (holdsWord(elsewhere.String(), one.text) || holdsWord(inPath.String(), one.text))
+		}) {
 			found = append(found, kind)
 		}
 	}

@@ -52,6 +52,9 @@ func (m *Mask) Text(text string) string {
 	return string(shown)
 }
 
+// Name is Text for a name that the kernel may have cut short.
+func (m *Mask) Name(name string) string { return string(m.hideParts([]byte(m.Text(name)))) }
+
 // hide takes out as little as it can, until the scanner finds nothing: the
 // values, then the encoded words that hold them, then everything. It also
 // returns the names of the values that text held.

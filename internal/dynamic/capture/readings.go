@@ -2,7 +2,6 @@ package capture
 
 import (
 	"encoding/base64"
-	"net/http"
 	"strconv"
 	"strings"
 	"unicode"
@@ -13,41 +12,45 @@ import (
 // nothing shorter than four bytes, which suits random tokens but not "/root",
 // or a host named "db".
 
-// maxLayers bounds encodings inside each other.
-const maxLayers = 2
+const (
+	maxLayers   = 2 // of encodings inside each other
+	maxReadings = 4 * maxDecoded
+)
 
-// appendReadings appends text in lower case: as it is, without its escapes, and
-// what its words of base64 stand for. Binary data is left out, since any short
-// word is in it by chance, but not the text between its bytes.
-func appendReadings(readings []string, text string, layers int) []string {
+// readings are the ways to read some texts, in lower case, a line or more each.
+type readings struct{ strings.Builder }
+
+// add takes text as it is, without its escapes, and what its words of base64
+// stand for. Binary data is left out, since any short word is in it by chance,
+// but not the text between its bytes.
+func (r *readings) add(text string, layers int) {
+	write := func(reading string) {
+		r.WriteString(strings.ToLower(reading))
+		r.WriteByte('\n')
+	}
 	text = withoutBinary(text)
-	readings = append(readings, strings.ToLower(text))
+	write(text)
 	if plain := unescape(text); plain != text {
 		text = plain
-		readings = append(readings, strings.ToLower(plain), strings.ToLower(strings.ReplaceAll(plain, "+", " ")))
-	} else if strings.Contains(text, "=") && strings.Contains(text, "+") {
-		readings = append(readings, strings.ToLower(strings.ReplaceAll(text, "+", " ")))
+		write(text)
 	}
-	if layers == 0 {
-		return readings
+	if strings.Contains(text, "=") && strings.Contains(text, "+") { // a form
+		write(strings.ReplaceAll(text, "+", " "))
 	}
-	room := maxDecoded
 	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !isBase64(r) }) {
-		if len(word) < 8 || room <= 0 {
-			continue
+		if layers == 0 || r.Len() > maxReadings {
+			return
 		}
 		encoding := base64.RawStdEncoding
 		if strings.ContainsAny(word, "-_") {
 			encoding = base64.RawURLEncoding
 		}
-		if data, err := encoding.DecodeString(word); err == nil {
-			data, _ = decode(data, http.Header{})
-			if room -= len(data); utf8.Valid(data) {
-				readings = appendReadings(readings, string(data), layers-1)
+		if data, err := encoding.DecodeString(word); err == nil && len(word) >= 8 {
+			if data, _ = decode(data, nil); utf8.Valid(data) {
+				r.add(string(data), layers-1)
 			}
 		}
 	}
-	return readings
 }
 
 func isBase64(r rune) bool {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/zerotelemetry/zerotelemetry/internal/base/display"
@@ -34,8 +35,9 @@ func build(ctx context.Context, pattern string, s streams) (*program, error) {
 }
 
 func buildPackage(ctx context.Context, pattern string) (*program, error) {
-	if strings.HasSuffix(pattern, ".go") {
-		pattern = filepath.Dir(pattern)
+	var file string
+	if info, err := os.Stat(pattern); err == nil && !info.IsDir() {
+		pattern, file = filepath.Dir(pattern), info.Name()
 	}
 	var w callsite.Workspace
 	if info, err := os.Stat(pattern); err == nil && info.IsDir() {
@@ -56,6 +58,8 @@ func buildPackage(ctx context.Context, pattern string) (*program, error) {
 		return nil, errors.New("it is not a main package; name one, such as ./cmd/app")
 	case len(mains) > 1:
 		return nil, fmt.Errorf("it matches %d main packages; name one, such as %s", len(mains), mains[0].ImportPath)
+	case file != "" && !slices.Contains(mains[0].GoFiles, file) && !slices.Contains(mains[0].CgoFiles, file):
+		return nil, errors.New("it is not a source file of the package beside it; name a main package, such as ./cmd/app")
 	case mains[0].Module == nil || !mains[0].Module.Main:
 		return nil, errors.New("it is not part of this module; run -build in a checkout of its own")
 	}
