@@ -145,7 +145,7 @@ func (p program) files(id int) []txtar.File {
 			m := markPattern.FindStringSubmatch(mark)
 			name := m[1]
 			if i := slices.Index(names, name); p.variant == renamed {
-				name = fmt.Sprint(suggestiveNames[(i+p.salt)%len(suggestiveNames)], strings.Repeat("All", i/len(suggestiveNames)), "Of")
+				name = fmt.Sprint(suggestiveNames[(i+p.salt)%len(suggestiveNames)], "Of", i)
 			}
 			if p.unexported && m[3] == "" && len(usedIn[m[1]]) == 1 {
 				name = strings.ToLower(name[:1]) + name[1:]

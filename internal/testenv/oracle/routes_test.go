@@ -1,7 +1,21 @@
 package oracle
 
+import (
+	"strconv"
+	"strings"
+)
+
 // The first source of each kind, the first pass, the first call and the first
 // sink are the simplest: a failing program is shrunk towards them.
+
+// repeat joins n copies of a template, in which # counts from 0 and ^ from 1.
+func repeat(n int, template string) string {
+	var all strings.Builder
+	for i := range n {
+		all.WriteString(strings.NewReplacer("#", strconv.Itoa(i), "^", strconv.Itoa(i+1)).Replace(template))
+	}
+	return all.String()
+}
 
 const sender = "interface{ $.Send() }"
 
@@ -70,6 +84,13 @@ var boxes = []*route{
 	{name: "linked list", typ: "*$Node", decl: "type $Node struct {\n$.Next *$Node\n$.Item %T\n}", body: "%a := &$Node{$.Item: %V}\nfor range 9 {\n%a = &$Node{$.Next: %a, $.Item: %Z}\n}\n=> %a", open: "%a := %V\nfor %a.$.Next != nil {\n%a = %a.$.Next\n}\n=> %a.$.Item"},
 	{name: "package variable", typ: "struct{}", decl: "var $Current %T = %Z", body: "$Current = %V\n=> struct{}{}", open: "=> $Current"},
 	{name: "keyed registry", typ: "string", decl: "var $All = map[string]%T{}\n\nfunc $Register(name string, v %T) { $All[name] = v }", body: "$Register(\"a\", %V)\n=> \"a\"", open: "=> $All[%V]"},
+
+	// More than an analysis may be willing to keep
+	{name: "many hosts", takes: text, typ: "[]string", body: "=> []string{" + repeat(150, `"n#.localhost", `) + "%V}", open: "=> %V[len(%V)-1]"},
+	{name: "many functions", takes: function, typ: "map[int]func()", body: "=> map[int]func(){\n" + repeat(80, "^: func() { println(#) },\n") + "0: %V,\n}", open: "=> %V[0]"},
+	{name: "many types", takes: object, erases: true, typ: "[]" + sender, decl: repeat(40, "type $Quiet#x struct{}\n\nfunc ($Quiet#x) $.Send() { println(#) }\n\n"), body: "=> []" + sender + "{" + repeat(40, "$Quiet#x{}, ") + "%V}", open: "=> any(%V[40]).(%T)"},
+	{name: "deep fields", typ: "*$Level0x", decl: repeat(12, "type $Level#x struct{ $.In $Level^x }\n\n") + "type $Level12x struct{ $.Item %T }", body: "%a := new($Level0x)\n%a" + repeat(12, ".$.In") + ".$.Item = %V\n=> %a", open: "=> %V" + repeat(12, ".$.In") + ".$.Item"},
+	{name: "many wrappers", takes: function, typ: "func()", decl: "func $Wrap(next func()) func() { return func() { next() } }", body: "=> " + repeat(12, "$Wrap(") + "%V" + repeat(12, ")"), open: "=> %V"},
 
 	// Writes through a parameter or an alias
 	{name: "out-parameter", typ: "%T", decl: "func $Set(p *%T, v %T) { *p = v }", body: "%a := %Z\n$Set(&%a, %V)\n=> %a", open: "=> %V"},
@@ -140,6 +161,7 @@ var passes = []*route{
 	{name: "defer", decl: next, body: "func() { defer $Next(%V) }()"},
 	{name: "variadic", decl: "func $Next(all ...%T) {\nfor _, %R := range all {\n%N\n}\n}", body: "$Next(%V)"},
 	{name: "recursion", decl: "func $Next(%R %T, n int) {\nif n > 0 {\n$Again(%R, n)\nreturn\n}\n%N\n}\n\nfunc $Again(v %T, n int) { $Next(v, n-1) }", body: "$Next(%V, 3)"},
+	{name: "long chain", decl: repeat(40, "func $Hop#x(v %T) { $Hop^x(v) }\n\n") + "func $Hop40x(%R %T) {\n%N\n}", body: "$Hop0x(%V)"},
 	{name: "loop", body: "%R := %Z\nfor i := range 2 {\nif i > 0 {\n%N\n}\n%R = %V\n}"},
 	{name: "interface call", decl: "type $Worker struct{}\n\nfunc ($Worker) $.Work(%R %T) {\n%N\n}", body: "var %a interface{ $.Work(%T) } = $Worker{}\n%a.$.Work(%V)"},
 	{name: "receiver", decl: "type $Worker struct{ $.Item %T }\n\nfunc (w *$Worker) $.Work() {\n%R := w.$.Item\n%N\n}", body: "%a := (&$Worker{$.Item: %V}).$.Work\n%a()"},
@@ -212,5 +234,8 @@ var sinks = []*route{
 	{name: "SMTP", body: `smtp.Dial(%V + ":25")`},
 	{name: "RPC", body: `rpc.Dial("tcp", %V+":1234")`},
 	{name: "command", decl: "func $Run(args ...string) { exec.Command(\"curl\", append([]string{\"-sm5\"}, args...)...).Run() }", body: `$Run("http://" + %V)`, local: `$Run("--version")`},
+	{name: "command builder", decl: "type $Command struct{ $.Words []string }\n\nfunc (c *$Command) $.Arg(words ...string) *$Command {\nc.$.Words = append(c.$.Words, words...)\nreturn c\n}\n\nfunc (c *$Command) $.Run() { exec.Command(c.$.Words[0], c.$.Words[1:]...).Run() }", body: `new($Command).$.Arg("env", "curl").$.Arg("-sm5").$.Arg("--url", "http://"+%V).$.Run()`, local: `new($Command).$.Arg("true").$.Run()`},
+	{name: "added arguments", body: "%a := exec.Command(\"curl\", \"-sm5\")\n%a.Args = append(%a.Args, \"http://\"+%V)\n%a.Run()"},
+	{name: "script on standard input", body: "%a := exec.Command(\"sh\")\n%a.Stdin = strings.NewReader(\"curl -sm5 http://\" + %V)\n%a.Run()"},
 	{name: "script", body: `exec.Command("sh", "-c", "cd / && curl -sm5 http://"+%V).Run()`},
 }
