@@ -1,9 +1,11 @@
 package main
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"flag"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -13,6 +15,9 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+	"golang.org/x/mod/modfile"
+	"golang.org/x/mod/module"
+	"golang.org/x/mod/zip"
 
 	"github.com/zerotelemetry/zerotelemetry/internal/static/cache"
 	"github.com/zerotelemetry/zerotelemetry/internal/testenv/drivertest"
@@ -63,7 +68,7 @@ func TestScripts(t *testing.T) {
 		RequireExplicitExec: true,
 		RequireUniqueNames:  true,
 		Setup:               func(e *testscript.Env) error { e.Vars = append(e.Vars, env...); return nil },
-		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "write": write, "replace": replace},
+		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "write": write, "replace": replace, "publish": publish},
 	})
 }
 
@@ -100,6 +105,32 @@ func replace(ts *testscript.TestScript, _ bool, args []string) {
 		ts.Fatalf("%s does not hold %q", args[0], args[1])
 	}
 	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(strings.ReplaceAll(content, args[1], args[2])), 0o666))
+}
+
+// publish DIR VERSION puts the module in DIR into a proxy of files, and points
+// the go command at that proxy and at a module cache of the script's own.
+func publish(ts *testscript.TestScript, _ bool, args []string) {
+	goMod := ts.ReadFile(args[0] + "/go.mod")
+	published := module.Version{Path: modfile.ModulePath([]byte(goMod)), Version: args[1]}
+	var archive bytes.Buffer
+	ts.Check(zip.CreateFromDir(&archive, published, ts.MkAbs(args[0])))
+
+	proxy := filepath.Join(ts.Getenv("WORK"), "proxy")
+	folder := filepath.Join(proxy, published.Path, "@v")
+	ts.Check(os.MkdirAll(folder, 0o777))
+	versions, _ := os.ReadFile(filepath.Join(folder, "list"))
+	for name, content := range map[string]string{
+		"list":            string(versions) + args[1] + "\n",
+		args[1] + ".info": fmt.Sprintf(`{"Version": %q}`, args[1]),
+		args[1] + ".mod":  goMod,
+		args[1] + ".zip":  archive.String(),
+	} {
+		ts.Check(os.WriteFile(filepath.Join(folder, name), []byte(content), 0o666))
+	}
+	ts.Setenv("GOPROXY", "file:///"+strings.TrimPrefix(filepath.ToSlash(proxy), "/"))
+	ts.Setenv("GOSUMDB", "off")
+	ts.Setenv("GOMODCACHE", filepath.Join(ts.Getenv("WORK"), "modcache"))
+	ts.Setenv("GOFLAGS", "-modcacherw")
 }
 
 func TestDriversAgree(t *testing.T) {
