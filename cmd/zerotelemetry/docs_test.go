@@ -18,8 +18,8 @@ func TestCIRecipes(t *testing.T) {
 		t.Fatal(err)
 	}
 	recipes := regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllStringSubmatch(string(page), -1)
-	if len(recipes) != 3 {
-		t.Fatalf("found %d recipes; want GitHub's, GitLab's and pre-commit's", len(recipes))
+	if len(recipes) != 4 {
+		t.Fatalf("found %d recipes; want two for GitHub, GitLab's and pre-commit's", len(recipes))
 	}
 	for _, recipe := range recipes {
 		if err := yaml.Unmarshal([]byte(recipe[1]), new(yaml.Node)); err != nil {
@@ -28,9 +28,11 @@ func TestCIRecipes(t *testing.T) {
 	}
 
 	drivertest.Need(t, "actionlint")
-	lint := exec.Command("actionlint", "-")
-	lint.Stdin = strings.NewReader(recipes[0][1])
-	if out, err := lint.CombinedOutput(); err != nil {
-		t.Errorf("actionlint: %v\n%s", err, out)
+	for _, workflow := range recipes[:2] {
+		lint := exec.Command("actionlint", "-")
+		lint.Stdin = strings.NewReader(workflow[1])
+		if out, err := lint.CombinedOutput(); err != nil {
+			t.Errorf("actionlint: %v\n%s", err, out)
+		}
 	}
 }

@@ -2,11 +2,13 @@ package report
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/zerotelemetry/zerotelemetry/gate"
 	"github.com/zerotelemetry/zerotelemetry/internal/base/display"
+	"github.com/zerotelemetry/zerotelemetry/internal/base/importpath"
 )
 
 const (
@@ -67,12 +69,33 @@ func (r *Report) unaskedTable(rows []row) table {
 		if len(row.sends) > 1 {
 			at += fmt.Sprintf(" and %d more", len(row.sends)-1)
 		}
-		t.add([]string{hostFrom(first, row.label), when(row.triggers[0]), at, vendor(row.sdk)}, slices.Concat(r.switchLines(row.triggers[0]), r.rowNotes(row))...)
+		t.add([]string{hostFrom(first, row.label), r.whenAndWhose(row.triggers), at, vendor(row.sdk)}, slices.Concat(r.switchLines(row.triggers[0]), r.rowNotes(row))...)
 	}
 	if len(rows) == 0 {
 		t.add([]string{"nothing was found"})
 	}
 	return t
+}
+
+// whenAndWhose names the programs that start, where the reader could not guess.
+func (r *Report) whenAndWhose(triggers []gate.Trigger) string {
+	var all []gate.Trigger
+	for _, s := range r.result.Sends {
+		all = append(all, s.Triggers...)
+	}
+	programs := func(triggers []gate.Trigger) (names []string) {
+		for _, t := range triggers {
+			if t.Kind == gate.TriggerStart {
+				names = appendNew(names, path.Base(importpath.Canonical(t.Name)))
+			}
+		}
+		return names
+	}
+	text := when(triggers[0])
+	if len(programs(all)) > 1 || r.Module != nil && r.Module.Library {
+		text = strings.Replace(text, "at start", "at start of "+Some(programs(triggers)), 1)
+	}
+	return text
 }
 
 func (r *Report) askedTable(title string, rows []row) table {

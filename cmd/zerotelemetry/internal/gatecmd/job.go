@@ -158,7 +158,7 @@ func (j *job) analyseModule(config gate.Config, query string) (analysis, error) 
 			*list = append(*list, fmt.Sprintf(format, report.Some(names)))
 		}
 	}
-	note(&about.NotChecked, "examples (name one as PATH/FOLDER@VERSION): %s", m.Examples)
+	note(&about.NotChecked, "examples and tools (name one as PATH/FOLDER@VERSION): %s", m.Examples)
 	note(&about.NotChecked, "nested modules, which have versions of their own: %s", m.Nested)
 	note(&about.Notes, "the published versions were used in place of go.mod's replacements for %s", m.Replaced)
 
@@ -173,7 +173,7 @@ func (j *job) analyseModule(config gate.Config, query string) (analysis, error) 
 		library, libraryErr := j.run(config)
 		if err == nil {
 			addExported(a.Sends, library.Sends)
-			note(&about.Notes, "it also holds programs, to which a start or a command belongs: %s", m.Programs)
+			note(&about.Notes, "a start or a command is that of a program which comes with the library: %s", m.Programs)
 		} else {
 			a, leftOut = library, slices.Concat(leftOut, m.Programs)
 			note(&about.NotChecked, "its programs, since not all of them load (name one as PATH/FOLDER@VERSION): %s", m.Programs)

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"go/ast"
 	"go/build/constraint"
 	"go/parser"
 	"go/token"
@@ -19,9 +20,9 @@ import (
 
 // A layout says what a module holds. Folders start at its root, with slashes.
 type layout struct {
-	Library  bool     // the path that was named can be imported, or there is no program
+	Library  bool     // the path that was named has something to import, or there is no program
 	Programs []string // the folders of main packages, without the examples
-	Examples []string // left out: their sends are not the module's
+	Examples []string // and a library's own tools; they are left out, since no user runs them
 	Nested   []string // modules that go.mod points to, which are published apart
 	Replaced []string // dependencies whose replace directive was dropped
 }
@@ -47,13 +48,23 @@ func (l *layout) survey(root fs.FS, folder string, isTree bool) {
 		case pkg == "main":
 			l.Programs, packages = append(l.Programs, name), packages+1
 		default:
-			l.Library, packages = l.Library || name == folder, packages+1
+			l.Library, packages = l.Library || name == folder && exports(root, name), packages+1
 		}
 		return nil
 	})
 	if packages == 0 {
 		l.Examples = nil // they are all there is
 		return
+	}
+	if l.Library {
+		// By custom, what a library ships for its users to run lies in cmd.
+		l.Programs = slices.DeleteFunc(l.Programs, func(program string) bool {
+			isTool := !strings.HasPrefix(program+"/", path.Join(folder, "cmd")+"/")
+			if isTool {
+				l.Examples = append(l.Examples, program)
+			}
+			return isTool
+		})
 	}
 	l.Library = l.Library || len(l.Programs) == 0
 }
@@ -68,12 +79,32 @@ func exampleAbove(top, name string) (example string) {
 	return example
 }
 
+// exports tells a library from a program whose root holds only its documentation.
+func exports(root fs.FS, folder string) bool {
+	entries, _ := fs.ReadDir(root, folder)
+	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
+		if !isSource(entry.Name()) {
+			return false
+		}
+		content, _ := fs.ReadFile(root, path.Join(folder, entry.Name()))
+		file, err := parser.ParseFile(token.NewFileSet(), "", content, parser.SkipObjectResolution)
+		return err == nil && slices.ContainsFunc(file.Decls, func(decl ast.Decl) bool {
+			function, ok := decl.(*ast.FuncDecl)
+			return ok && function.Name.IsExported()
+		})
+	})
+}
+
+func isSource(name string) bool {
+	return strings.HasSuffix(name, ".go") && !strings.HasSuffix(name, "_test.go") && name[0] != '.' && name[0] != '_'
+}
+
 // packageName passes over generators and tool lists, which build tags keep out.
 func packageName(root fs.FS, folder string) string {
 	entries, _ := fs.ReadDir(root, folder)
 	for _, entry := range entries {
 		name := entry.Name()
-		if !strings.HasSuffix(name, ".go") || strings.HasSuffix(name, "_test.go") || name[0] == '.' || name[0] == '_' {
+		if !isSource(name) {
 			continue
 		}
 		content, _ := fs.ReadFile(root, path.Join(folder, name))
