@@ -30,7 +30,7 @@ func (f *Finding) sendKey() sendKey {
 }
 
 // groupSends gathers the result's findings into sends, sorted by destination.
-func groupSends(result Result) []Send {
+func groupSends(result Result, triggers triggerTable) []Send {
 	var sends []Send
 	index := map[sendKey]int{}
 	add := func(findings []Finding, passes bool) {
@@ -57,7 +57,7 @@ func groupSends(result Result) []Send {
 		slices.SortFunc(s.Findings, func(a, b Finding) int { return compareFindings(&a, &b) })
 		slices.Sort(s.Origins)
 		slices.Sort(s.Platforms)
-		s.Triggers = []Trigger{{Kind: TriggerUnknown, Default: DefaultUnknown}}
+		s.Triggers = triggers.of(*s)
 		identity := baseline.Entry{Kind: "send " + string(s.Kind), Package: s.At.Package, Function: s.At.Name, Target: s.Findings[0].sendKey().destination}
 		s.ID = identity.ID(occurrences[identity])
 		occurrences[identity]++

@@ -11,6 +11,8 @@ import (
 	"github.com/zerotelemetry/zerotelemetry/allowlist"
 	"github.com/zerotelemetry/zerotelemetry/gate/internal/baseline"
 	"github.com/zerotelemetry/zerotelemetry/gate/internal/leftout"
+	"github.com/zerotelemetry/zerotelemetry/internal/base/distinct"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/loader"
 	"github.com/zerotelemetry/zerotelemetry/internal/static/observed"
 	"github.com/zerotelemetry/zerotelemetry/internal/static/policy"
 )
@@ -26,6 +28,7 @@ type survey struct {
 	partlyUsed map[Allowance]bool // they match some origins of a finding, though not all
 	leftOut    *leftout.Census
 	pages      pageScans
+	triggers   triggerTable
 	programs   map[observed.Position]bool // child processes whose program is not known
 }
 
@@ -47,6 +50,7 @@ func newSurvey(config Config) *survey {
 		partlyUsed: map[Allowance]bool{},
 		programs:   map[observed.Position]bool{},
 		pages:      pageScans{},
+		triggers:   triggerTable{},
 		leftOut:    leftout.NewCensus(config.Dir, config.Patterns),
 	}
 }
@@ -101,11 +105,33 @@ func (s *survey) addBuild(ctx context.Context, b build) error {
 			s.programs[call.Start] = true
 		}
 	}
+	if err := s.addTriggers(ctx, units, findings); err != nil {
+		return err
+	}
 	locateImports(ctx, s.config, b, findings)
 	for _, f := range findings {
 		s.addFinding(f, platform)
 	}
 	s.leftOut.Add(leftout.Build{GOOS: program.GOOS, GOARCH: program.GOARCH, Cgo: program.CgoEnabled, Modules: linkedModules(units)}, folders)
+	return nil
+}
+
+// addTriggers goes program by program: a workspace may have been loaded twice.
+func (s *survey) addTriggers(ctx context.Context, units []unit, findings []Finding) error {
+	var programs []*loader.Program
+	programOf := map[string]*loader.Program{}
+	for _, u := range units {
+		programs, programOf[u.Observed.Module] = distinct.Append(programs, u.program), u.program
+	}
+	for _, program := range programs {
+		own := findings
+		if len(programs) > 1 {
+			own = slices.DeleteFunc(slices.Clone(findings), func(f Finding) bool { return programOf[f.Module] != program })
+		}
+		if err := s.triggers.add(ctx, program, own); err != nil {
+			return err
+		}
+	}
 	return nil
 }
 
@@ -187,7 +213,7 @@ func (s *survey) result(accepted []baseline.Entry) Result {
 	}
 	result.Pages, result.UnreadPages = s.pages.merged()
 	result.UnknownPrograms = len(s.programs)
-	result.Sends = groupSends(result)
+	result.Sends = groupSends(result, s.triggers)
 	return result
 }
 

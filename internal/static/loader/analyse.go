@@ -55,6 +55,9 @@ func (r *run) analyse(n *node, src *sources) (e entry, err error) {
 	if n.Standard {
 		return e, nil
 	}
+	if n.reported {
+		e.sketch = r.draw(n, c).Encode()
+	}
 	if len(c.files) == 0 { // a folder with nothing but tests
 		e.observed, err = encodeObserved(&observed.Package{Path: n.path, Module: n.module.Path})
 		return e, err

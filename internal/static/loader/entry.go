@@ -15,6 +15,7 @@ type entry struct {
 	mentioned []string // the packages that types refers to
 	facts     []byte
 	observed  []byte // only of a package to report on
+	sketch    []byte // the same
 
 	typesSum, factsSum cache.Key
 	consulted          []consultation
@@ -22,13 +23,13 @@ type entry struct {
 
 // encode writes a run of fields, each after its length.
 func (e *entry) encode() []byte {
-	out := make([]byte, 0, len(e.types)+len(e.facts)+len(e.observed)+1024)
+	out := make([]byte, 0, len(e.types)+len(e.facts)+len(e.observed)+len(e.sketch)+1024)
 	add := func(fields ...[]byte) {
 		for _, field := range fields {
 			out = append(binary.AppendUvarint(out, uint64(len(field))), field...)
 		}
 	}
-	add(e.types, e.facts, e.observed, e.typesSum[:], e.factsSum[:])
+	add(e.types, e.facts, e.observed, e.sketch, e.typesSum[:], e.factsSum[:])
 	for _, path := range e.mentioned {
 		add([]byte(path))
 	}
@@ -55,7 +56,7 @@ func decodeEntry(data []byte) (e entry, ok bool) {
 		copy(key[:], next())
 		return key
 	}
-	e = entry{types: next(), facts: next(), observed: next(), typesSum: sum(), factsSum: sum()}
+	e = entry{types: next(), facts: next(), observed: next(), sketch: next(), typesSum: sum(), factsSum: sum()}
 	for path := next(); len(path) > 0; path = next() {
 		e.mentioned = append(e.mentioned, string(path))
 	}

@@ -48,6 +48,7 @@ type Program struct {
 	// the packages of their modules that they import.
 	Packages []*Package
 
+	run      *run
 	graph    map[string]vertex
 	analysed []string // the packages that the cache did not have
 }
@@ -102,11 +103,12 @@ func Load(ctx context.Context, config Config) (*Program, error) {
 		return nil, err
 	}
 	r.cache.Trim()
-	return newProgram(tool.settings, g)
+	return newProgram(r)
 }
 
-func newProgram(settings settings, g *graph) (*Program, error) {
-	program := &Program{GOOS: settings.GOOS, GOARCH: settings.GOARCH, CgoEnabled: settings.CGO_ENABLED == "1", graph: map[string]vertex{}}
+func newProgram(r *run) (*Program, error) {
+	settings, g := r.settings, r.graph
+	program := &Program{run: r, GOOS: settings.GOOS, GOARCH: settings.GOARCH, CgoEnabled: settings.CGO_ENABLED == "1", graph: map[string]vertex{}}
 	for _, n := range g.nodes {
 		if n.analysed {
 			program.analysed = append(program.analysed, n.ImportPath)

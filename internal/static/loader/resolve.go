@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"go/types"
 	"maps"
+	"os"
 	"slices"
 	"strconv"
 	"sync"
@@ -76,6 +77,15 @@ func (r *run) key(n *node, src *sources) cache.Key {
 	for _, file := range src.files {
 		h.Strings(file.name)
 		h.Bytes(file.identity())
+	}
+	if n.reported && len(n.IgnoredGoFiles) > 0 {
+		// Whether a tag is a switch depends on the files that it would bring in.
+		h.Strings(r.tags()...)
+		for _, name := range n.absolute(n.IgnoredGoFiles) {
+			content, _ := os.ReadFile(name)
+			h.Strings(name)
+			h.Bytes(content)
+		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(n.linked)) {
 		h.Strings(name, n.linked[name])

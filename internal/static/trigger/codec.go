@@ -1,0 +1,56 @@
+package trigger
+
+import (
+	"github.com/zerotelemetry/zerotelemetry/internal/static/observed"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/trigger/wire"
+)
+
+// EncodeSends returns bytes that differ if the sends do.
+func EncodeSends(sends []Send) []byte {
+	return wire.Encode(func(c *wire.Coder) {
+		wire.List(c, &sends, func(c *wire.Coder, s *Send) { wire.List(c, &s.Chains, codeSteps) })
+	})
+}
+
+// Encode stores what Find returned.
+func Encode(all [][]Trigger) []byte {
+	return wire.Encode(func(c *wire.Coder) { wire.List(c, &all, codeTriggers) })
+}
+
+// Decode reads what Encode wrote.
+func Decode(data []byte) (all [][]Trigger, err error) {
+	err = wire.Decode(data, func(c *wire.Coder) { wire.List(c, &all, codeTriggers) })
+	return all, err
+}
+
+func codeTriggers(c *wire.Coder, triggers *[]Trigger) {
+	wire.List(c, triggers, func(c *wire.Coder, t *Trigger) {
+		wire.Text(c, &t.Kind)
+		wire.Text(c, &t.Name)
+		wire.Bool(c, &t.Background)
+		wire.Bool(c, &t.Repeats)
+		wire.Text(c, &t.Default)
+		wire.List(c, &t.Switches, func(c *wire.Coder, s *Switch) {
+			wire.Text(c, &s.Kind)
+			wire.Text(c, &s.Name)
+			wire.Text(c, &s.Value)
+			codePosition(c, &s.Position)
+		})
+		codeSteps(c, &t.Route)
+	})
+}
+
+func codeSteps(c *wire.Coder, steps *[]Step) {
+	wire.List(c, steps, func(c *wire.Coder, s *Step) {
+		wire.Text(c, &s.Name)
+		wire.Text(c, &s.Package)
+		wire.Text(c, &s.Module)
+		codePosition(c, &s.Position)
+	})
+}
+
+func codePosition(c *wire.Coder, p *observed.Position) {
+	wire.Text(c, &p.File)
+	wire.Number(c, &p.Line)
+	wire.Number(c, &p.Column)
+}

@@ -1,0 +1,64 @@
+// Package trigger works out what makes each send happen, and what stops it.
+//
+// It reads the sketches (package sketch) of the module's packages and of the
+// dependencies that the sends' chains pass through. Libraries are rows of a
+// table (package framework), and conditions are terms (package term). No name
+// of a function or field in the analysed code decides anything.
+//
+// # The graph
+//
+// A vertex is a region of code in one instance of a function, or a label: a
+// command or a handler. An edge says that one vertex leads to another. It may
+// also need a third to have run.
+//
+//  1. A region leads to the regions within it, under their conditions, and to
+//     the functions that it calls.
+//  2. Functions, the types in interfaces, commands and channels flow through
+//     locals, parameters, results, variables and fields. A field is one place for
+//     all values of its type, and a container stands for its elements.
+//  3. A function that takes a function or a command has an instance for each call,
+//     up to maxDepth calls deep, so that a helper does not mix its callers up.
+//  4. A call of a value needs the place that made the value.
+//  5. What is handed to code that is not followed is called there: a function, or
+//     the methods that the parameter's interface has. A row may add that this is
+//     in the background, repeats, or is under a label. With no row, a function
+//     that takes a request or a key press is a handler.
+//  6. A command's functions run under its words. The root command's run where it
+//     is executed.
+//  7. Code that runs only if an argument is a certain word is a command, and so is
+//     a function that an argument picks from a table.
+//  8. A function that is listed beside a key is that key's handler.
+//  9. A loop that takes its work from a channel is reached from those who send on
+//     it, and needs to have been started.
+//  10. A function that is named and never called is lost: it is taken to be called
+//     where it is named. So are the methods of an object that only reflection uses.
+//  11. The roots are main, each package's initialisation, and the exported functions
+//     of importable packages that those do not reach.
+//  12. What is made only when the user asks is not run at start, though a loop that
+//     was begun at start may be what calls it: it is reached from where it is made.
+//
+// # Triggers
+//
+//  13. A send's routes end with one of its findings, and go on from there to the
+//     place that sends. Where a finding only supplies the destination, the routes
+//     are those to the place that uses it.
+//  14. The innermost label on a route is its trigger, or else its root. A root that
+//     reaches the send only through something lost is "unknown".
+//  15. A trigger is in the background, or repeats, if a route from it is or does.
+//     Routes that are off by default count only if all are.
+//  16. A loop repeats if it waits on the clock, and is left only on a failure or
+//     when it is told to stop.
+//
+// # Switches
+//
+//  17. A switch is an input with one value that makes a condition false on every
+//     route, whatever the other inputs are.
+//  18. A parameter is any of its arguments, and a variable or field any value stored
+//     there. A store that depends on an input is taken to come before the test.
+//  19. A field is an input if its struct reaches a decoder of settings. A string
+//     variable that nothing assigns is one for the linker.
+//  20. A test that only makes the program fail is no switch. One that returns an
+//     error never makes a send off by default.
+//  21. A build tag is a switch if turning it round leaves a function out, and what
+//     takes its place calls nothing; or if it turns a bool round.
+package trigger

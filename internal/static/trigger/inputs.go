@@ -1,0 +1,318 @@
+package trigger
+
+import (
+	"strings"
+
+	"github.com/zerotelemetry/zerotelemetry/internal/static/trigger/framework"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/trigger/sketch"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/trigger/term"
+)
+
+// An inputIndex lists what the code that is reached says of variables and inputs.
+type inputIndex struct {
+	writes         map[string][]placedWrite // by field or variable
+	literals       map[string]int           // by struct
+	rowCalls       map[framework.Role][]rowCall
+	readsArguments bool
+
+	byName   map[framework.Role]map[string][]rowCall
+	bindings map[string][]binding // by field, once asked for
+}
+
+type rowCall struct {
+	inst *instance
+	call *sketch.Call
+	row  *framework.Row
+}
+
+func newInputIndex() inputIndex {
+	return inputIndex{
+		writes: map[string][]placedWrite{}, literals: map[string]int{},
+		rowCalls: map[framework.Role][]rowCall{}, byName: map[framework.Role]map[string][]rowCall{},
+	}
+}
+
+func (p *program) indexProgram() {
+	for _, inst := range p.instances {
+		if p.has(inst.base, reached) {
+			p.index(inst)
+		}
+	}
+}
+
+func (p *program) index(inst *instance) {
+	for _, w := range inst.allWrites() {
+		if place := inst.expr(w.Place); place.Op == sketch.OpField || place.Op == sketch.OpGlobal {
+			p.writes[place.Text] = append(p.writes[place.Text], placedWrite{inst, w})
+		}
+	}
+	for _, symbol := range inst.Literals {
+		p.literals[symbol]++
+	}
+	for i := range inst.Calls {
+		if row := framework.Of(inst.Calls[i].Symbol); row.Role != "" {
+			p.rowCalls[row.Role] = append(p.rowCalls[row.Role], rowCall{inst, &inst.Calls[i], row})
+			p.readsArguments = p.readsArguments || row.Role == framework.Argument || row.Role == framework.Arguments
+		}
+	}
+	for i := 0; i < len(inst.Exprs) && !p.readsArguments && inst.pkg.own; i++ {
+		p.readsArguments = inst.Exprs[i].Op == sketch.OpGlobal && framework.Of(inst.Exprs[i].Text).Role == framework.Arguments
+	}
+}
+
+// callsNaming returns the calls of a role whose name argument is the given one,
+// in any letter case if they are about settings. Those whose name is not known
+// are under "".
+func (p *program) callsNaming(role framework.Role, name string) []rowCall {
+	fold := func(name string) string {
+		if role == framework.Flag || role == framework.Setenv {
+			return name
+		}
+		return strings.ToLower(name)
+	}
+	if p.byName[role] == nil {
+		p.byName[role] = map[string][]rowCall{}
+		for _, c := range p.rowCalls[role] {
+			name := fold(p.nameIn(p.scopeOf(c.inst), c.call, c.row.Name))
+			p.byName[role][name] = append(p.byName[role][name], c)
+		}
+	}
+	return p.byName[role][fold(name)]
+}
+
+// nameIn drops the short forms of a name such as "verbose, v".
+func (p *program) nameIn(sc *scope, call *sketch.Call, index int) string {
+	name, _ := p.value(sc, argument(call, index)).Known()
+	name, _, _ = strings.Cut(name, ",")
+	return name
+}
+
+func typeOf(kind sketch.Kind) term.Type {
+	switch kind {
+	case sketch.Bool, sketch.Optional:
+		return term.Bool
+	case sketch.Number:
+		return term.Number
+	}
+	return term.Text
+}
+
+func (p *program) rowValue(sc *scope, call *sketch.Call, row *framework.Row, result *sketch.Expr) *term.Term {
+	arg := func(i int) *term.Term { return p.value(sc, argument(call, i)) }
+	if result.B > 0 && row.Role != framework.Env && row.Role != framework.Apply {
+		return term.Unknown
+	}
+	switch row.Role {
+	case framework.Env:
+		value := p.envValue(p.nameIn(sc, call, row.Name), term.Text, p.constant(""), p.positionID(sc.inst.position(call.Start)))
+		if result.B > 0 {
+			return term.Not(term.Equal(value, p.constant("")))
+		}
+		return value
+	case framework.Flag:
+		return p.flagValue(sc, call, row, result.Kind)
+	case framework.GetFlag:
+		return p.definedFlag(sc, p.nameIn(sc, call, row.Name), result.Kind)
+	case framework.WithDefault, framework.WithEnv, framework.Pass:
+		return p.refined(sc, call, row, result.Kind)
+	case framework.Setting:
+		return p.settingValue(row.Library, p.nameIn(sc, call, row.Name), result.Kind, p.constant(result.Kind.Zero()))
+	case framework.Arguments:
+		return term.Arguments(row.From)
+	case framework.Argument:
+		if row.Name == framework.None {
+			return term.Index(term.Arguments(1), p.constant("0"))
+		}
+		return term.Index(term.Arguments(1), arg(row.Name))
+	case framework.File:
+		return term.File
+	case framework.Group, framework.Subrouter:
+		return p.constant(p.prefix(sc, call, row))
+	case framework.Apply:
+		var operands []*term.Term
+		for i := 1; i < len(call.Args); i++ {
+			operands = append(operands, arg(i))
+		}
+		return term.Apply(resultName(row.As, result.B), operands...)
+	}
+	return term.Unknown
+}
+
+// envValue has no default for a variable that the program itself may set.
+func (p *program) envValue(name string, typ term.Type, fallback *term.Term, at int32) *term.Term {
+	if name == "" || framework.Of("env "+name).Role == framework.Ambient {
+		return term.Unknown
+	}
+	if len(p.callsNaming(framework.Setenv, name)) > 0 {
+		fallback = term.Unsure
+	}
+	return term.Read(term.Input{Kind: term.Env, Name: name}, typ, fallback, at)
+}
+
+// orZero is for a value whose type was not known where it was given.
+func (p *program) orZero(value *term.Term, kind sketch.Kind) *term.Term {
+	if text, ok := value.Known(); ok && text == "" && kind != sketch.Text {
+		return p.constant(plain(kind).Zero())
+	}
+	if value.IsVague() {
+		return term.Unsure
+	}
+	return value
+}
+
+// plain is the kind that a flag's pointer points to.
+func plain(kind sketch.Kind) sketch.Kind {
+	if kind == sketch.Optional {
+		return sketch.Bool
+	}
+	return kind
+}
+
+func (p *program) flagValue(sc *scope, call *sketch.Call, row *framework.Row, kind sketch.Kind) *term.Term {
+	name := p.nameIn(sc, call, row.Name)
+	if name == "" {
+		return term.Unknown
+	}
+	fallback := p.constant(plain(kind).Zero())
+	if given := argument(call, row.Value); given != sketch.NotGiven {
+		fallback = p.orZero(p.value(sc, given), kind)
+	}
+	if given := argument(call, row.Env); given != sketch.NotGiven {
+		variables := p.value(sc, given).Elements()
+		if len(variables) == 0 {
+			variables = []string{p.nameIn(sc, call, row.Env)}
+		}
+		for _, variable := range variables {
+			fallback = p.envValue(variable, typeOf(kind), fallback, 0)
+		}
+	}
+	return term.Read(term.Input{Kind: term.Flag, Name: name}, typeOf(kind), fallback, 0)
+}
+
+// definedFlag reads a flag by name. Of several definitions, the nearest count.
+func (p *program) definedFlag(sc *scope, name string, kind sketch.Kind) *term.Term {
+	if name == "" {
+		return term.Unknown
+	}
+	for _, isNear := range []func(*instance) bool{
+		func(inst *instance) bool { return inst.function == sc.inst.function },
+		func(inst *instance) bool { return inst.File == sc.inst.File },
+		func(*instance) bool { return true },
+	} {
+		var all []*term.Term
+		for _, c := range p.callsNaming(framework.Flag, name) {
+			if isNear(c.inst) {
+				all = append(all, p.flagValue(p.scopeOf(c.inst), c.call, c.row, kind))
+			}
+		}
+		if len(all) > 0 {
+			return term.Union(all...)
+		}
+	}
+	return term.Read(term.Input{Kind: term.Flag, Name: name}, typeOf(kind), term.Unsure, 0)
+}
+
+// refined passes a value on. A flag that is built by a chain of calls gets its
+// default from one of them, and its type from the last.
+func (p *program) refined(sc *scope, call *sketch.Call, row *framework.Row, kind sketch.Kind) *term.Term {
+	value := p.value(sc, argument(call, max(row.From, 0)))
+	input, fallback, isInput := value.Reads()
+	if !isInput || input.Kind != term.Flag || row.From > 0 {
+		return value
+	}
+	variable, inner, hasVariable := fallback.Reads()
+	if hasVariable {
+		fallback = inner
+	}
+	switch row.Role {
+	case framework.WithDefault:
+		fallback = p.value(sc, argument(call, row.Value))
+	case framework.WithEnv:
+		variable, hasVariable = term.Input{Name: p.nameIn(sc, call, row.Name)}, true
+	}
+	if kind < sketch.Pointer {
+		fallback = p.orZero(fallback, kind)
+	}
+	if hasVariable {
+		fallback = p.envValue(variable.Name, typeOf(kind), fallback, 0)
+	}
+	return term.Read(input, typeOf(kind), fallback, 0)
+}
+
+// settingValue reads a key, with the defaults, variables and flags that the
+// program gives it in the same library.
+func (p *program) settingValue(library, key string, kind sketch.Kind, fallback *term.Term) *term.Term {
+	if key == "" {
+		return term.Unknown
+	}
+	fallback = p.settingDefault(library, key, kind, fallback)
+	for _, c := range p.callsNaming(framework.BindFlag, key) {
+		flag, value, ok := p.definedFlag(p.scopeOf(c.inst), p.lookedUp(c), kind).Reads()
+		if !ok {
+			fallback = term.Unsure
+			continue
+		}
+		// A default that the program sets outranks the flag's.
+		if len(p.callsNaming(framework.Default, key)) == 0 {
+			fallback = value
+		}
+		fallback = term.Read(flag, typeOf(kind), fallback, 0)
+	}
+	for _, c := range p.callsNaming(framework.BindEnv, key) {
+		for i := c.row.Name + 1; i < len(c.call.Args); i++ {
+			fallback = p.envValue(p.nameIn(p.scopeOf(c.inst), c.call, i), typeOf(kind), fallback, 0)
+		}
+	}
+	return term.Read(term.Input{Kind: term.Config, Name: key}, typeOf(kind), fallback, 0)
+}
+
+// lookedUp returns the name of the flag that a call binds.
+func (p *program) lookedUp(c rowCall) string {
+	if e := c.inst.expr(argument(c.call, c.row.From)); e.Op == sketch.OpResult {
+		lookup := &c.inst.Calls[e.A]
+		return p.nameIn(p.scopeOf(c.inst), lookup, framework.Of(lookup.Symbol).Name)
+	}
+	return ""
+}
+
+func (p *program) settingDefault(library, key string, kind sketch.Kind, fallback *term.Term) *term.Term {
+	var given []*term.Term
+	isOpen := false // some default could not be read
+	sameLibrary := func(c rowCall) bool { return strings.HasPrefix(c.row.Library, library) }
+	for _, c := range p.callsNaming(framework.Default, key) {
+		if sameLibrary(c) {
+			given = append(given, p.orZero(p.value(p.scopeOf(c.inst), argument(c.call, c.row.Value)), kind))
+		}
+	}
+	for _, c := range p.callsNaming(framework.Default, "") {
+		isOpen = isOpen || sameLibrary(c)
+	}
+	for _, c := range p.rowCalls[framework.Defaults] {
+		if !sameLibrary(c) || p.value(p.scopeOf(c.inst), argument(c.call, c.row.From)) == term.File {
+			continue
+		}
+		for _, ref := range c.inst.elements(argument(c.call, c.row.From), nil) {
+			switch entry := c.inst.expr(ref); {
+			case entry.Op != sketch.OpEntry || strings.HasPrefix(key, entry.Text+"."):
+				isOpen = true
+			case strings.EqualFold(entry.Text, key):
+				given = append(given, p.orZero(p.value(p.scopeOf(c.inst), ref), kind))
+			}
+		}
+	}
+	// A flag of the key's name may be bound with all of its set.
+	if len(given) == 0 {
+		for _, c := range p.callsNaming(framework.Flag, key) {
+			if _, value, ok := p.flagValue(p.scopeOf(c.inst), c.call, c.row, kind).Reads(); ok {
+				given = append(given, value)
+			}
+		}
+	}
+	switch {
+	case len(given) > 0:
+		return term.Union(given...)
+	case isOpen:
+		return term.Unsure
+	}
+	return fallback
+}

@@ -1,0 +1,270 @@
+package sketch
+
+import (
+	"go/ast"
+	"go/constant"
+	"go/token"
+	"go/types"
+
+	"github.com/zerotelemetry/zerotelemetry/internal/static/trigger/framework"
+)
+
+// An outcome says when control goes on to the next statement. A statement that
+// ends the program with a failure counts as going on: that is no way to turn a
+// send off, and a setting that a program insists on is not one that is left out.
+type outcome struct {
+	passes Ref // or never
+	exits  exits
+	tested token.Pos
+}
+
+const never Ref = -1
+
+type exits uint8
+
+const (
+	quietly exits = 1 << iota
+	withError
+	byBreak
+	byContinue
+)
+
+var goesOn = outcome{passes: True}
+
+func (d *drawer) block(statements []ast.Stmt, end token.Pos) outcome {
+	defer func(outer place) { d.place = outer }(d.place)
+	start, all := d.region, goesOn
+	for i, s := range statements {
+		if _, ok := s.(*ast.LabeledStmt); ok && d.hasGoto {
+			d.region, all.passes = start, True
+			d.open(True, s.Pos(), s.Pos(), end, 0)
+		}
+		next := d.statement(s)
+		all.exits |= next.exits
+		if all.passes == never || next.passes == never {
+			all.passes = never
+			continue
+		}
+		all.passes = d.and(all.passes, next.passes)
+		if next.passes > True && i+1 < len(statements) {
+			marks := Rest
+			if next.exits == withError {
+				marks |= Failing
+			}
+			d.open(next.passes, next.tested, s.End(), end, marks)
+		}
+	}
+	return all
+}
+
+// branch draws statements that run under a condition, and says when they are
+// both entered and passed.
+func (d *drawer) branch(cond Ref, tested token.Pos, node ast.Node, statements []ast.Stmt, marks Marks) outcome {
+	defer func(outer place) { d.place = outer }(d.place)
+	d.open(cond, tested, node.Pos(), node.End(), marks)
+	return d.block(statements, node.End())
+}
+
+// choose joins the outcomes of two branches.
+func (d *drawer) choose(cond Ref, yes, no outcome) outcome {
+	joined := outcome{exits: yes.exits | no.exits}
+	switch {
+	case yes.passes == no.passes && yes.passes <= True:
+		joined.passes = yes.passes
+	case yes.passes == never:
+		joined.passes = d.and(d.not(cond), no.passes)
+	case no.passes == never:
+		joined.passes = d.and(cond, yes.passes)
+	case yes.passes == True:
+		joined.passes = d.or(cond, no.passes)
+	case no.passes == True:
+		joined.passes = d.or(d.not(cond), yes.passes)
+	default:
+		joined.passes = d.or(d.and(cond, yes.passes), d.and(d.not(cond), no.passes))
+	}
+	return joined
+}
+
+func (d *drawer) statement(s ast.Stmt) outcome {
+	switch s := s.(type) {
+	case *ast.BlockStmt:
+		return d.block(s.List, s.End())
+	case *ast.LabeledStmt:
+		return d.statement(s.Stmt)
+	case *ast.ExprStmt:
+		if call, ok := s.X.(*ast.CallExpr); ok {
+			if d.call(call, 0); d.endsQuietly(call) {
+				return outcome{passes: never, exits: quietly}
+			}
+		} else {
+			d.expr(s.X)
+		}
+	case *ast.GoStmt:
+		d.call(s.Call, Background)
+	case *ast.DeferStmt:
+		d.call(s.Call, 0)
+	case *ast.AssignStmt:
+		d.assignment(s)
+	case *ast.IncDecStmt:
+		d.store(d.placeOf(s.X), Unknown, s.End(), Changes)
+	case *ast.SendStmt:
+		if channel, ok := d.Info.TypeOf(s.Chan).Underlying().(*types.Chan); ok {
+			d.store(d.expr(s.Chan), d.convert(s.Value, channel.Elem()), s.Pos(), Sends)
+		}
+	case *ast.DeclStmt:
+		if decl := s.Decl.(*ast.GenDecl); decl.Tok == token.VAR {
+			for _, spec := range decl.Specs {
+				d.declare(spec.(*ast.ValueSpec))
+			}
+		}
+	case *ast.ReturnStmt:
+		if d.leave(s) {
+			return outcome{passes: never, exits: withError}
+		}
+		return outcome{passes: never, exits: quietly}
+	case *ast.BranchStmt:
+		return d.jump(s)
+	case *ast.IfStmt:
+		return d.ifStatement(s)
+	case *ast.SwitchStmt:
+		return d.switchStatement(s)
+	case *ast.TypeSwitchStmt:
+		return d.typeSwitch(s)
+	case *ast.SelectStmt:
+		return d.selectStatement(s)
+	case *ast.ForStmt:
+		return d.forStatement(s)
+	case *ast.RangeStmt:
+		return d.rangeStatement(s)
+	}
+	return goesOn
+}
+
+func (d *drawer) endsQuietly(call *ast.CallExpr) bool {
+	if len(call.Args) != 1 || d.rowOf(call).Role != framework.Exit {
+		return false
+	}
+	code := d.Info.Types[call.Args[0]].Value
+	return code != nil && constant.Sign(code) == 0
+}
+
+func (d *drawer) jump(s *ast.BranchStmt) outcome {
+	switch {
+	case s.Tok == token.GOTO:
+		d.hasGoto = true
+	case s.Tok == token.FALLTHROUGH:
+	case s.Label != nil: // where it leads is not followed, so neither mark is taken off
+		return outcome{passes: never, exits: byBreak | byContinue}
+	case s.Tok == token.BREAK:
+		return outcome{passes: never, exits: byBreak}
+	default:
+		return outcome{passes: never, exits: byContinue}
+	}
+	return goesOn
+}
+
+func (d *drawer) ifStatement(s *ast.IfStmt) outcome {
+	d.statement(s.Init)
+	cond := d.expr(s.Cond)
+	yes, no := d.branch(cond, s.Cond.Pos(), s.Body, s.Body.List, 0), goesOn
+	if s.Else != nil {
+		no = d.branch(d.not(cond), s.Cond.Pos(), s.Else, []ast.Stmt{s.Else}, 0)
+	}
+	joined := d.choose(cond, yes, no)
+	joined.tested = s.Cond.Pos()
+	return joined
+}
+
+func (d *drawer) switchStatement(s *ast.SwitchStmt) outcome {
+	d.statement(s.Init)
+	tag := d.expr(s.Tag)
+	matches := make([]Ref, len(s.Body.List))
+	reached := make([]Ref, len(s.Body.List))
+	none := True
+	for i, clause := range s.Body.List {
+		for j, e := range clause.(*ast.CaseClause).List {
+			match := d.expr(e)
+			if s.Tag != nil {
+				match = d.compare(OpEqual, tag, match)
+			}
+			if j > 0 {
+				match = d.or(matches[i], match)
+			}
+			matches[i] = match
+		}
+		if clause.(*ast.CaseClause).List != nil {
+			// The values of a tag exclude each other, but for a few odd switches.
+			if reached[i] = matches[i]; s.Tag == nil {
+				reached[i] = d.and(none, matches[i])
+			}
+			none = d.and(none, d.not(matches[i]))
+		}
+	}
+	outcomes := make([]outcome, len(s.Body.List))
+	rest, fallsFrom := goesOn, never
+	for i, clause := range s.Body.List {
+		clause := clause.(*ast.CaseClause)
+		if clause.List == nil {
+			reached[i] = none
+		}
+		if fallsFrom != never {
+			reached[i] = d.or(fallsFrom, reached[i])
+		}
+		outcomes[i], fallsFrom = leaveSwitch(d.branch(reached[i], clause.Pos(), bodyOf(clause, clause.Colon), clause.Body, 0)), never
+		if n := len(clause.Body); n > 0 {
+			if jump, ok := clause.Body[n-1].(*ast.BranchStmt); ok && jump.Tok == token.FALLTHROUGH {
+				fallsFrom = reached[i]
+			}
+		}
+		if clause.List == nil {
+			rest = outcomes[i]
+		}
+	}
+	for i := len(outcomes) - 1; i >= 0; i-- {
+		if s.Body.List[i].(*ast.CaseClause).List != nil {
+			rest = d.choose(matches[i], outcomes[i], rest)
+		}
+	}
+	rest.tested = s.Pos()
+	return rest
+}
+
+// leaveSwitch lets a break go on after its switch.
+func leaveSwitch(o outcome) outcome {
+	if o.exits&byBreak != 0 {
+		o.passes = True
+	}
+	return o
+}
+
+// A span is a part of a node.
+type span struct{ start, end token.Pos }
+
+func (s span) Pos() token.Pos { return s.start }
+func (s span) End() token.Pos { return s.end }
+
+func bodyOf(clause ast.Node, colon token.Pos) span { return span{colon, clause.End()} }
+
+func (d *drawer) typeSwitch(s *ast.TypeSwitchStmt) outcome {
+	d.statement(s.Init)
+	var value Ref
+	switch guard := s.Assign.(type) {
+	case *ast.AssignStmt:
+		value = d.expr(guard.Rhs[0])
+	case *ast.ExprStmt:
+		value = d.expr(guard.X)
+	}
+	all := goesOn
+	for _, clause := range s.Body.List {
+		clause := clause.(*ast.CaseClause)
+		if v, ok := d.Info.Implicits[clause].(*types.Var); ok && d.kind(v.Type()) != Opaque {
+			d.store(d.variable(v, clause.Pos()), value, clause.Pos(), Defines)
+		}
+		var marks Marks
+		if len(clause.List) == 1 && d.of(d.Info.TypeOf(clause.List[0])).row.Role == framework.Keypress {
+			marks = Keypress
+		}
+		all.exits |= d.branch(Unknown, clause.Pos(), bodyOf(clause, clause.Colon), clause.Body, marks).exits
+	}
+	return all
+}

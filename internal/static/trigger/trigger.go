@@ -1,0 +1,96 @@
+package trigger
+
+import (
+	"github.com/zerotelemetry/zerotelemetry/internal/static/observed"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/trigger/sketch"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/trigger/term"
+)
+
+// A Program is the code in which triggers are looked for.
+type Program struct {
+	Own      []*sketch.Package // the packages that are reported on
+	Followed []*sketch.Package // the dependencies that chains pass through
+
+	// Other returns another dependency that a condition turns out to ask, or
+	// nil for the standard library.
+	Other func(path string) *sketch.Package
+
+	Linked map[string]string // what -ldflags sets, by "import/path.name"
+}
+
+// A Send is the chains of the findings that lead to one place and destination.
+type Send struct{ Chains [][]Step }
+
+// A Step is a place in a function.
+type Step struct {
+	Name, Package, Module string
+	Position              observed.Position
+}
+
+// A Trigger is one thing that makes a send happen.
+type Trigger struct {
+	Kind                Kind
+	Name                string
+	Background, Repeats bool
+	Default             Default
+	Switches            []Switch
+	Route               []Step // from the trigger to the place that sends
+}
+
+// A Kind says from where a send is reached.
+type Kind string
+
+// The kinds of trigger.
+const (
+	Init    Kind = "init"
+	Start   Kind = "start"
+	Command Kind = "command"
+	Handler Kind = "handler"
+	API     Kind = "api"
+	None    Kind = "none"
+	Unknown Kind = "unknown"
+)
+
+// A Default says whether a trigger sends when no input is given.
+type Default string
+
+// The defaults.
+const (
+	On     Default = "on"
+	Off    Default = "off"
+	Unsure Default = "unknown"
+)
+
+// A Switch is an input with a value that stops every route of a trigger.
+type Switch struct {
+	term.Input
+	Value    string
+	Position observed.Position
+}
+
+// Find returns the triggers of each send: at least one, sorted by kind and name.
+func Find(source Program, sends []Send) [][]Trigger {
+	p := link(source)
+	for _, send := range sends {
+		for _, chain := range send.Chains {
+			for _, step := range chain {
+				if at, ok := p.locate(step.Position); ok && len(at.fn.instances) == 0 {
+					p.sharedInstance(at.fn)
+				}
+			}
+		}
+	}
+	p.followValues()
+	p.placeCommands()
+	p.findRoots()
+	p.followChannels()
+	p.labelRegions()
+	p.moveAskedWork()
+
+	search := newSearch(p, sends)
+	all := make([][]Trigger, len(sends))
+	for i, send := range sends {
+		all[i] = search.triggersOf(send)
+	}
+	return all
+}

@@ -1,0 +1,307 @@
+package trigger
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/zerotelemetry/zerotelemetry/internal/static/trigger/framework"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/trigger/sketch"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/trigger/term"
+)
+
+// This file has rule 18.
+
+// A write is a store, or a call that binds a flag to a place.
+type write struct {
+	sketch.Store
+	flag *sketch.Call
+}
+
+func (fn *function) allWrites() []write {
+	if fn.writes != nil {
+		return fn.writes
+	}
+	fn.writes = make([]write, 0, len(fn.Stores))
+	for _, store := range fn.Stores {
+		if store.How != sketch.Sends {
+			fn.writes = append(fn.writes, write{Store: store})
+		}
+	}
+	for i := range fn.Calls {
+		call := &fn.Calls[i]
+		if row := framework.Of(call.Symbol); row.Role == framework.Flag {
+			place := argument(call, row.Into)
+			if fn.expr(place).Op == sketch.OpAddress {
+				place = fn.expr(place).A
+			}
+			if op := fn.expr(place).Op; op >= sketch.OpLocal && op <= sketch.OpField {
+				fn.writes = append(fn.writes, write{sketch.Store{Place: place, Region: call.Region, Pos: call.End}, call})
+			}
+		}
+	}
+	slices.SortStableFunc(fn.writes, func(a, b write) int { return cmp.Compare(a.Pos, b.Pos) })
+	return fn.writes
+}
+
+func (fn *function) writesTo(local int32) []write {
+	if fn.byLocal == nil {
+		fn.byLocal = map[int32][]write{}
+		for _, w := range fn.allWrites() {
+			if place := fn.expr(w.Place); place.Op == sketch.OpLocal {
+				fn.byLocal[place.A] = append(fn.byLocal[place.A], w)
+			}
+		}
+	}
+	return fn.byLocal[local]
+}
+
+func (p *program) written(sc *scope, w write) *term.Term {
+	switch {
+	case w.flag != nil:
+		return p.flagValue(sc, w.flag, framework.Of(w.flag.Symbol), sc.inst.expr(w.Place).Kind)
+	case w.How == sketch.Changes:
+		return term.Unknown
+	}
+	return p.value(sc, w.Value)
+}
+
+// localValue follows the writes before a read in their order. Those in other
+// bodies, and those after it in a loop, may come at any time.
+func (p *program) localValue(sc *scope, read *sketch.Expr) *term.Term {
+	inst := sc.inst
+	writes := inst.writesTo(read.A)
+	current, isGiven := sc.given[read.A]
+	if isGiven && len(writes) == 1 && writes[0].How == sketch.Defines {
+		return current // a loop's variable
+	}
+	if !isGiven {
+		current = p.paramValue(inst, read.A)
+	}
+	body := inst.Regions[read.B].Body
+	var updates []*term.Term
+	for _, w := range writes {
+		switch in := inst.Regions[w.Region].Body; {
+		case w.How == sketch.Defines && w.flag == nil:
+			current = p.written(sc, w)
+		case in == body && w.Pos <= read.Pos:
+			current = term.If(p.guard(sc, w.Region, read.B, true), p.written(sc, w), current)
+		case in < body && w.Pos <= read.Pos && inst.encloses(in, read.Pos):
+			current = term.If(p.guard(sc, w.Region, sketch.NoRegion, false), p.written(sc, w), current)
+		case in != body:
+			updates = append(updates, term.If(p.guard(sc, w.Region, sketch.NoRegion, false), p.written(sc, w), term.Previous))
+		case body > 0 || inst.isInLoop(read.B):
+			updates = append(updates, term.Union(p.written(sc, w), term.Previous))
+		}
+	}
+	return term.Slot(current, updates)
+}
+
+func (fn *function) encloses(body int32, pos sketch.Pos) bool {
+	region := fn.Regions[fn.Bodies[body].Region]
+	return region.Start <= pos && pos < region.End
+}
+
+func (fn *function) isInLoop(region int32) bool {
+	for ; region != sketch.NoRegion; region = fn.Regions[region].Parent {
+		if fn.Regions[region].Marks&sketch.Loop != 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// paramValue is what any caller gives. It is unknown for a local that is no parameter.
+func (p *program) paramValue(inst *instance, local int32) *term.Term {
+	for _, body := range inst.Bodies {
+		if i := slices.Index(body.Params, local); i >= 0 && inst.base != noVertex {
+			sc := p.scopeOf(inst)
+			if sc.params == nil {
+				sc.params = map[int32]*term.Term{}
+			}
+			if sc.params[local] == nil {
+				sc.params[local] = term.Unknown // for a function that passes it to itself
+				sc.params[local] = p.argumentValue(inst.vertex(body.Region), i)
+			}
+			return sc.params[local]
+		}
+	}
+	return term.Unknown
+}
+
+func (p *program) argumentValue(body vertexID, index int) *term.Term {
+	var sites []*site
+	for e := range p.into(body) {
+		if p.isOpen(e, reached) {
+			if sites = append(sites, e.site); len(sites) > maxCallers {
+				return term.Unknown
+			}
+		}
+	}
+	if len(sites) == 0 || p.vertices[body].root != "" {
+		return term.Unknown
+	}
+	var all []*term.Term
+	for _, s := range sites {
+		switch {
+		case s.router > 0:
+			call := &s.inst.Calls[s.router-1]
+			all = append(all, p.constant(p.prefix(p.scopeOf(s.inst), call, framework.Of(call.Symbol))))
+		case s.call == noCall || index == 0 && s.inst.Calls[s.call].Mode != sketch.Static:
+			all = append(all, term.Unknown)
+		default:
+			all = append(all, p.value(p.scopeOf(s.inst), argument(&s.inst.Calls[s.call], index)))
+		}
+	}
+	return term.Union(all...)
+}
+
+// A placedWrite is one to a field or a package's variable.
+type placedWrite struct {
+	inst *instance
+	write
+}
+
+func (p *program) slotValue(sc *scope, read *sketch.Expr) *term.Term {
+	if row := framework.Of(read.Text); row.Role == framework.Arguments {
+		return term.Arguments(row.From)
+	} else if row.Role == framework.Words {
+		return p.commandWord(sc, read)
+	}
+	if read.Op == sketch.OpGlobal && read.A != sketch.Unknown && len(p.writes[read.Text]) == 0 {
+		return p.value(sc, read.A)
+	}
+	t := p.slotTerms[read.Text]
+	if t == nil {
+		if _, isBegun := p.slotTerms[read.Text]; isBegun {
+			p.cuts++
+			return term.Unknown
+		}
+		p.slotTerms[read.Text] = nil
+		t = p.computeSlot(sc, read)
+		p.slotTerms[read.Text] = t
+	}
+	return t
+}
+
+func (p *program) commandWord(sc *scope, read *sketch.Expr) *term.Term {
+	if sc.inst.base != noVertex {
+		if n := p.nodeOf(sc.inst, read.A); n != nil && len(n.atoms) == 1 && n.atoms[0].kind == commandAtom && len(n.atoms[0].command.words) == 1 {
+			use := n.atoms[0].command.words[0]
+			return p.value(p.scopeOf(use.inst), use.value)
+		}
+	}
+	return term.Unknown
+}
+
+// maxWrites is the most that a slot can have and still be followed.
+const maxWrites = 64
+
+func (p *program) computeSlot(sc *scope, read *sketch.Expr) *term.Term {
+	if read.Op == sketch.OpGlobal && read.Kind == sketch.Bool && sc.inst.pkg.followed {
+		p.fetch(read.Text)
+	}
+	writes, bindings := p.writes[read.Text], p.bindingsOf(read.Text)
+	if p.packageOf(read.Text) == nil || len(writes) == 0 && len(bindings) == 0 || len(writes) > maxWrites {
+		return term.Unknown
+	}
+	var initials, updates []*term.Term
+	var update *term.Term
+	var last placedWrite
+	for _, w := range writes {
+		in, value := p.scopeOf(w.inst), w.inst.expr(w.Value)
+		switch {
+		case value.Op == read.Op && value.Text == read.Text: // a copy
+		case w.How == sketch.Defines && w.flag == nil:
+			initials = append(initials, p.written(in, w.write))
+		case len(bindings) > 0 && p.isDefault(w):
+			initials = append(initials, p.written(in, w.write))
+		default:
+			if update == nil || w.inst != last.inst || w.inst.Regions[w.Region].Body != w.inst.Regions[last.Region].Body {
+				update, updates = term.Previous, append(updates, nil)
+			}
+			update = p.updated(w, update)
+			updates[len(updates)-1], last = update, w
+		}
+	}
+	if len(initials) == 0 || read.Op == sketch.OpField && p.isLeftOut(read.Text, writes) {
+		initials = append(initials, p.constant(read.Kind.Zero()))
+	}
+	initial := term.Union(initials...)
+	if text, ok := initial.Known(); ok && read.Op == sketch.OpGlobal && read.B == 1 && len(updates) == 0 {
+		return p.linkerValue(read.Text, text)
+	}
+	return term.Slot(p.bound(initial, read.Kind, bindings), updates)
+}
+
+// isLeftOut reports whether some literal of a struct does not set a field.
+func (p *program) isLeftOut(field string, writes []placedWrite) bool {
+	set := 0
+	for _, w := range writes {
+		if w.How == sketch.Defines && w.flag == nil {
+			set++
+		}
+	}
+	return set < p.literals[sketch.Owner(field)]
+}
+
+// updated adds a write to those before it in its function. A setter takes the
+// condition under which its only caller calls it.
+func (p *program) updated(w placedWrite, before *term.Term) *term.Term {
+	sc := p.scopeOf(w.inst)
+	cond, value := p.guard(sc, w.Region, sketch.NoRegion, false), p.written(sc, w.write)
+	if w.inst.base != noVertex && !cond.HasInputs() && !value.HasInputs() {
+		var callers []*edge
+		for e := range p.into(w.inst.vertex(w.inst.Bodies[w.inst.Regions[w.Region].Body].Region)) {
+			if p.isOpen(e, reached) {
+				callers = append(callers, e)
+			}
+		}
+		if len(callers) == 1 && p.vertices[callers[0].from].inst != nil {
+			caller := p.vertices[callers[0].from]
+			cond = term.And(cond, p.guard(p.scopeOf(caller.inst), caller.region, sketch.NoRegion, false))
+		}
+	}
+	return term.If(cond, value, before)
+}
+
+// isDefault reports whether a write gives a setting its value before the
+// settings are read, as far as its own function shows.
+func (p *program) isDefault(w placedWrite) bool {
+	if w.flag != nil || w.How != sketch.Assigns || p.guard(p.scopeOf(w.inst), w.Region, sketch.NoRegion, false) != term.True {
+		return false
+	}
+	_, isKnown := p.value(p.scopeOf(w.inst), w.Value).Known()
+	return isKnown && !p.decodes(w.inst, w.Pos, 3)
+}
+
+func (p *program) decodes(inst *instance, before sketch.Pos, depth int) bool {
+	for i, call := range inst.Calls {
+		if call.End > before {
+			continue
+		}
+		if framework.Of(call.Symbol).Role == framework.Decode {
+			return true
+		}
+		if depth > 0 && inst.base != noVertex && call.Mode == sketch.Static && len(inst.targets[i]) == 1 {
+			if callee := inst.targets[i][0].inst; p.decodes(callee, callee.Regions[0].End, depth-1) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// linkerValue has the second half of rule 19. What the source gives is the
+// default only if it reads as a decision: "" and "dev" wait for a release to
+// replace them.
+func (p *program) linkerValue(symbol, inSource string) *term.Term {
+	path, name := sketch.Split(symbol)
+	fallback := term.Unsure
+	if linked, ok := p.Linked[path+"."+name]; ok {
+		fallback = p.constant(linked)
+	} else if !slices.Contains([]string{"", "dev", "devel", "development", "(devel)", "unknown", "none", "snapshot", "0.0.0", "v0.0.0"}, strings.ToLower(inSource)) && !strings.HasSuffix(inSource, "-dev") {
+		fallback = p.constant(inSource)
+	}
+	return term.Read(term.Input{Kind: term.Linker, Name: p.packages[path].Name + "." + name}, term.Text, fallback, 0)
+}
