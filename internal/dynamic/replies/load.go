@@ -8,7 +8,9 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -43,7 +45,7 @@ func Load(path string) (*Script, error) {
 		return nil, fmt.Errorf("read the replies: %w", err)
 	}
 	r := &reader{Reader: yamlfile.Reader{Path: path}, room: maxBodies}
-	list := r.Document(string(text))
+	list := r.Document(asYAML(text))
 	if list != nil && list.Kind == yaml.MappingNode && !hasKey(list, "url") {
 		list = r.Fields(list, "", "replies")["replies"]
 	}
@@ -59,6 +61,18 @@ func Load(path string) (*Script, error) {
 		r.Fail(list, "there is no reply; start one with \"- url: https://api.vendor.test/login\"")
 	}
 	return s, r.Err()
+}
+
+// asYAML spells the strings of a JSON file anew, since YAML has no surrogate pairs.
+func asYAML(text []byte) string {
+	if !json.Valid(text) {
+		return string(text)
+	}
+	return regexp.MustCompile(`"([^"\\]|\\.)*"`).ReplaceAllStringFunc(string(text), func(quoted string) string {
+		var value string
+		_ = json.Unmarshal([]byte(quoted), &value)
+		return strconv.QuoteToASCII(value)
+	})
 }
 
 func hasKey(mapping *yaml.Node, key string) bool {

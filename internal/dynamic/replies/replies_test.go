@@ -35,6 +35,7 @@ func TestReplies(t *testing.T) {
 	for content, want := range map[string]string{
 		"- url: /a\n  body: {z: 1.50, a: [True, ~, '007']}":                                                     asJSON,
 		"\ufeff{\"Replies\": [\r\n\t{\"URL\": \"/a\", \"body\": {\"z\": 1.50, \"a\": [true, null, \"007\"]}}]}": asJSON,
+		`{"url": "\/a", "body": "\ud83d\ude00\u00a0\""}`:                                                        "200 text/plain; charset=utf-8 \U0001f600\u00a0\"",
 		"url: /a\nstatus: 204": "204  ",
 		"- {url: /a, method: put, body: no}\n- {url: /a, method: get, body: yes}\n- {url: /a}": "200 text/plain; charset=utf-8 yes",
 		"- {url: /a, file: flags.bin, headers: {content-type: a/b, Content-Length: 9}}":        "200 a/b \xff\xfe\x00",
