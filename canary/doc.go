@@ -9,6 +9,7 @@
 //	}
 //
 // [RunSurface] drives each tool of a program, and fails if one was left out.
+// [Config.Capture] shows what is sent, and [Command.Ready] tests a server.
 // Package canarytest reports attempts by source line. docs/canary.md says what
 // is seen, and what is not.
 package canary

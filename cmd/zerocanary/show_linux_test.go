@@ -57,11 +57,12 @@ func TestCaptureFiles(t *testing.T) {
 	}
 }
 
-func TestSecretGivenByValueIsNotRepeated(t *testing.T) {
+func TestUnusableSecretIsNotRepeated(t *testing.T) {
 	t.Setenv("APP_KEY", "HUNTER_TWO")
-	for _, mistake := range []string{"HUNTER_TWO", "APP_KEY=HUNTER_TWO"} {
+	t.Setenv("TOO_SHORT", "HUN")
+	for _, mistake := range []string{"HUNTER_TWO", "APP_KEY=HUNTER_TWO", "TOO_SHORT"} {
 		var output strings.Builder
-		if code := run([]string{"run", "-secret", mistake, "--", "true"}, nil, &output, &output); code == 0 || strings.Contains(output.String(), "HUNTER") {
+		if code := run([]string{"run", "-secret", mistake, "--", "true"}, nil, &output, &output); code == 0 || strings.Contains(output.String(), "HUN") {
 			t.Errorf("exit code %d: %s", code, &output)
 		}
 	}

@@ -42,8 +42,10 @@ func NewMask(values []decoy.Value) (*Mask, error) {
 	}
 	m.plain, m.encoded = strings.NewReplacer(pairs...), regexp.MustCompile(`[\w+/%-]{6,}=*`)
 	var err error
-	m.scanner, err = decoy.NewScanner(values...)
-	return m, err
+	if m.scanner, err = decoy.NewScanner(values...); err != nil {
+		return nil, err
+	}
+	return m, nil
 }
 
 // Text returns text without the values.
