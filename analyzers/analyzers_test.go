@@ -12,7 +12,7 @@ import (
 )
 
 func TestCases(t *testing.T) {
-	drivertest.Each(t, func(t *testing.T, c drivertest.Case) {
+	drivertest.EachUnlessShort(t, func(t *testing.T, c drivertest.Case) {
 		for _, setting := range c.Env {
 			name, value, _ := strings.Cut(setting, "=")
 			t.Setenv(name, value)

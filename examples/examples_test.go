@@ -1,6 +1,8 @@
 package examples_test
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 	"testing"
 
@@ -17,16 +19,22 @@ func TestNotes(t *testing.T) {
 	}
 	var got []string
 	for _, send := range result.Sends {
-		got = append(got, send.Host+" in "+send.At.Name)
+		for _, trigger := range send.Triggers {
+			line := fmt.Sprintf("%s: %s %s, unasked %t, repeats %t", cmp.Or(send.Host, "unproven"), trigger.Kind, trigger.Name, trigger.Unasked(), trigger.Repeats)
+			for _, s := range trigger.Switches {
+				line += ", switch " + s.Name
+			}
+			got = append(got, line)
+		}
 	}
 	for _, load := range result.Pages {
 		got = append(got, load.Host+" as a "+load.Kind)
 	}
 	want := []string{
-		"share.vendor.test in main.share",
-		"update.vendor.test in update.check",
-		"usage.vendor.test in main.reportUsage",
-		" in main.backup",
+		"share.vendor.test: command share, unasked false, repeats false",
+		"update.vendor.test: init app.example/notes/update, unasked true, repeats false, switch NOTES_NO_UPDATE_CHECK",
+		"usage.vendor.test: start app.example/notes, unasked true, repeats true",
+		"unproven: command backup, unasked false, repeats false",
 		"fonts.cdn.test as a style",
 	}
 	if !slices.Equal(got, want) {

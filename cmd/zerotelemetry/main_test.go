@@ -134,7 +134,7 @@ func publish(ts *testscript.TestScript, _ bool, args []string) {
 }
 
 func TestDriversAgree(t *testing.T) {
-	drivertest.Each(t, func(t *testing.T, c drivertest.Case) {
+	drivertest.EachUnlessShort(t, func(t *testing.T, c drivertest.Case) {
 		t.Parallel()
 		want := c.Multichecker(t, tool(t))
 		for _, run := range []string{"", " again"} {

@@ -40,6 +40,17 @@ func Each(t *testing.T, test func(*testing.T, Case)) {
 	}
 }
 
+// EachUnlessShort is [Each] for a driver that type-checks the standard library
+// again for every case. Under -short it takes one case.
+func EachUnlessShort(t *testing.T, test func(*testing.T, Case)) {
+	if !testing.Short() {
+		Each(t, test)
+		return
+	}
+	const sample = "dependencies"
+	t.Run(sample, func(t *testing.T) { test(t, Open(t, filepath.Join(Root(t), "testdata", "src", sample))) })
+}
+
 // Open returns the case in dir, and skips the test if it cannot be built here.
 func Open(t *testing.T, dir string) Case {
 	t.Helper()
