@@ -42,6 +42,7 @@ type Run struct {
 	Verdict    string
 	FailReason string `json:"fail_reason"`
 	Isolation  string
+	Errors     []string  // what failed, or could not be observed
 	Attempts   []attempt `json:"dial_attempts"`
 
 	path string
@@ -55,7 +56,7 @@ type attempt struct {
 	Process                struct{ Name string }
 }
 
-// Read returns the artifact at path, if its run was watched to the end.
+// Read returns the artifact at path, if its run could verify anything.
 func Read(path string) (*Run, error) {
 	const cure = `write it with "zerocanary run -o FILE -- COMMAND"`
 	content, err := files.ReadFile(path, maxFileSize)
@@ -73,8 +74,10 @@ func Read(path string) (*Run, error) {
 		return nil, fmt.Errorf("%s is not an artifact of the canary: %w; %s", path, err, cure)
 	case run.Attempts == nil:
 		return nil, fmt.Errorf("%s is not an artifact of the canary: it has no dial_attempts; %s", path, cure)
-	case run.Isolation == "none" || run.Verdict == "no-isolation" || run.Verdict == "error":
-		return nil, fmt.Errorf("%s is of a run that was not watched to its end (%s); mend that, and run the canary again", path, cmp.Or(run.FailReason, run.Verdict))
+	case run.Isolation == "none" || run.Verdict == "no-isolation":
+		return nil, fmt.Errorf("%s is of a run that was not isolated (%s); mend that, and run the canary again", path, cmp.Or(run.FailReason, run.Verdict))
+	case run.Verdict == "error":
+		return nil, fmt.Errorf("%s is of a run that failed (%s); run the canary again, with -expect-exit if the denied network is the cause", path, cmp.Or(run.FailReason, run.Verdict))
 	}
 	return run, nil
 }

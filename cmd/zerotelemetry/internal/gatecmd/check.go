@@ -121,6 +121,9 @@ func (c *check) judge() (a analysis, err error) {
 	if err != nil {
 		return a, err
 	}
+	if len(run.Errors) > 0 {
+		a.about.Notes = append(a.about.Notes, "the canary's run had errors, so it may not have shown all: "+report.Some(run.Errors))
+	}
 	root, _ := files.Enclosing(a.dir, "go.mod")
 	a.about.Observed = run.Join(&a.Result, cmp.Or(root, a.dir), rules)
 	return a, nil
