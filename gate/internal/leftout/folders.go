@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"golang.org/x/mod/modfile"
+
+	"github.com/zerotelemetry/zerotelemetry/internal/base/files"
 )
 
 // isSkipped reports whether a name is one that every Go programmer expects ./...
@@ -32,7 +34,7 @@ func (c *Census) addModule(dir string) {
 // isIgnoredByModule follows the go command: "./x" is the folder x in the
 // module's root, and "x" is any folder of that name.
 func (c *Census) isIgnoredByModule(dir string) bool {
-	for root := filepath.Dir(dir); ; root = filepath.Dir(root) {
+	for root := range files.Upward(filepath.Dir(dir)) {
 		if patterns, ok := c.ignores[root]; ok {
 			within := enclose(strings.TrimPrefix(dir, root))
 			return slices.ContainsFunc(patterns, func(pattern string) bool {
@@ -42,10 +44,8 @@ func (c *Census) isIgnoredByModule(dir string) bool {
 				return strings.Contains(within, enclose(pattern))
 			})
 		}
-		if root == filepath.Dir(root) {
-			return false
-		}
 	}
+	return false
 }
 
 func enclose(path string) string { return "/" + strings.Trim(filepath.ToSlash(path), "/") + "/" }

@@ -38,15 +38,6 @@ type Module struct {
 	Replace            *Module // what was built in its place; a folder has no Sum
 }
 
-// String returns "path version", and what replaced it.
-func (m Module) String() string {
-	text := strings.TrimSpace(m.Path + " " + m.Version)
-	if m.Replace != nil {
-		text += " => " + strings.TrimSuffix(m.Replace.String(), " (devel)")
-	}
-	return text
-}
-
 // plainValue keeps whatever else a file may hold from reaching the go command.
 var plainValue = regexp.MustCompile(`^[\pL\pN_][\pL\pN_.,]*$`)
 

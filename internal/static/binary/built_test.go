@@ -67,7 +67,7 @@ func TestStrippedPrograms(t *testing.T) {
 
 			const ldflags = "-s -w -X 'main.note=a b'"
 			p := build(t, env, "-tags=pro,extra", "-ldflags="+ldflags, "./sdks")
-			if len(p.SDKs) != 1 || p.SDKs[0].Vendor != "Sentry" || p.SDKs[0].Module.String() != "github.com/getsentry/sentry-go v0.30.0 => ./sentry" || len(p.Deps) != 3 {
+			if len(p.SDKs) != 1 || p.SDKs[0].Vendor != "Sentry" || p.SDKs[0].Module.Version != "v0.30.0" || p.SDKs[0].Module.Replace.Path != "./sentry" || len(p.Deps) != 3 {
 				t.Errorf("SDKs %+v of %v", p.SDKs, p.Deps)
 			}
 			if p.Package != "app.example/app/sdks" || p.Main.Path != "app.example/app" || p.GOOS != target.goos || p.GOARCH != target.goarch ||

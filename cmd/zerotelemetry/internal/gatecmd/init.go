@@ -96,12 +96,12 @@ func (j *job) draft(root string) (report.Draft, error) {
 }
 
 func isBeneath(root, file string) bool {
-	for dir := filepath.Dir(file); !sameFile(dir, root); dir = filepath.Dir(dir) {
-		if filepath.Dir(dir) == dir {
-			return false
+	for dir := range files.Upward(filepath.Dir(file)) {
+		if sameFile(dir, root) {
+			return true
 		}
 	}
-	return true
+	return false
 }
 
 // create writes a new file, and leaves none behind if it cannot.
