@@ -66,8 +66,11 @@ func (p *program) storeInCommand(s *site, store *sketch.Store) {
 		p.handOver(p.under(s, named(Command, row.As), noVertex), store.Value, false)
 		return
 	}
+	isWrapper := s.inst.rewraps(place)
 	p.eachCommand(s.inst, place.A, func(c *command) {
-		p.pour(p.nodeOf(s.inst, store.Value), c.field(place.Text))
+		if !isWrapper {
+			p.pour(p.nodeOf(s.inst, store.Value), c.field(place.Text))
+		}
 		switch {
 		case row.Role == framework.Words:
 			c.words = append(c.words, stored{s.inst, store.Value})
@@ -84,9 +87,7 @@ func (p *program) storeInCommand(s *site, store *sketch.Store) {
 // loadFromCommand gives a function that wraps each command's action something
 // that leads back under that command, so that the commands do not run together.
 func (p *program) loadFromCommand(inst *instance, field *sketch.Expr, n *node) {
-	wraps := field.Kind == sketch.Function && slices.ContainsFunc(inst.Stores, func(s sketch.Store) bool {
-		return s.How == sketch.Assigns && inst.expr(s.Place).Text == field.Text
-	})
+	wraps := inst.rewraps(field)
 	p.eachCommand(inst, field.A, func(c *command) {
 		if wraps {
 			p.put(n, c.action)
@@ -94,6 +95,25 @@ func (p *program) loadFromCommand(inst *instance, field *sketch.Expr, n *node) {
 			p.pour(c.field(field.Text), n)
 		}
 	})
+}
+
+// rewraps reports whether a function both reads and assigns a command's action.
+func (fn *function) rewraps(field *sketch.Expr) bool {
+	if field.Kind != sketch.Function {
+		return false
+	}
+	mentions, assigns := 0, false
+	for _, e := range fn.Exprs {
+		if e.Op == sketch.OpField && e.Text == field.Text {
+			mentions++
+		}
+	}
+	for _, s := range fn.Stores {
+		if fn.expr(s.Place).Text == field.Text {
+			mentions, assigns = mentions-1, assigns || s.How == sketch.Assigns
+		}
+	}
+	return assigns && mentions > 0
 }
 
 func (p *program) adopt(s *site, parent *command, children sketch.Ref) {

@@ -119,6 +119,7 @@ func (d *descent) bridge(chain []Step, found outcomes) (finish func()) {
 		}
 		return false
 	})
+	rest.stops = rest.stops.without(isLost)
 	byChain := rest.through(nil, d.marksAlong(chain[1:joined+1]))
 
 	if start.fn.Role == sketch.Imports {

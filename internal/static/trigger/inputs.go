@@ -87,6 +87,15 @@ func (p *program) nameIn(sc *scope, call *sketch.Call, index int) string {
 	return name
 }
 
+// keyIn puts a key beneath the section that a call's receiver is, or one of which.
+func (p *program) keyIn(sc *scope, call *sketch.Call, row *framework.Row) string {
+	key, isKnown := p.value(sc, argument(call, row.Name)).Known()
+	if section, _ := p.value(sc, call.Args[0]).Known(); section != "" && section != term.NotNil && (isKnown || row.Name == framework.None) {
+		return strings.TrimSuffix(section+"."+key, ".")
+	}
+	return key
+}
+
 func typeOf(kind sketch.Kind) term.Type {
 	switch kind {
 	case sketch.Bool, sketch.Optional:
@@ -116,7 +125,11 @@ func (p *program) rowValue(sc *scope, call *sketch.Call, row *framework.Row, res
 	case framework.WithDefault, framework.WithEnv, framework.Pass:
 		return p.refined(sc, call, row, result.Kind)
 	case framework.Setting:
-		return p.settingValue(row.Library, p.nameIn(sc, call, row.Name), result.Kind, p.constant(result.Kind.Zero()))
+		return p.settingValue(row.Library, p.keyIn(sc, call, row), result.Kind, p.constant(result.Kind.Zero()))
+	case framework.Section:
+		if key := p.keyIn(sc, call, row); key != "" {
+			return term.List([]string{key})
+		}
 	case framework.Arguments:
 		return term.Arguments(row.From)
 	case framework.Argument:

@@ -58,7 +58,7 @@ func (p *program) callLostFunctions() {
 	// Calling one may show that another is called, and may make more.
 	for i := 0; i < len(p.funcs); i++ {
 		if a := p.funcs[i]; !a.isCalled {
-			s := &site{inst: a.inst, vertex: a.maker, pos: a.pos, marks: p.timingOf(a.maker), call: noCall, isOutside: true, isLost: a.inst.pkg.own}
+			s := &site{inst: a.inst, vertex: a.maker, pos: a.pos, marks: p.timingOf(a.maker), call: noCall, isOutside: true, isLost: true}
 			for _, bound := range listed[a] {
 				p.invoke(s, bound)
 			}

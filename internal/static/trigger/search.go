@@ -161,7 +161,9 @@ func (s *search) run(descend func(*edge) stateID) {
 				continue
 			}
 			offered := state{way: w.through(s.stopsAbove(e.needs), e.marks), next: id}
-			if e.isLost && !to.isBelow() {
+			if id.isBelow() && !to.isBelow() {
+				offered.stops = offered.stops.without(isLost) // the engine has seen that call
+			} else if e.isLost {
 				offered.stops = offered.stops.and(stopSet{{id: isLost}})
 			}
 			if !e.isNesting {

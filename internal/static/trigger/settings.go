@@ -49,10 +49,10 @@ func (p *program) bindDecoding(d decoding) {
 	sc, format := p.scopeOf(d.inst), formatOf(d.row)
 	w := structWalk{program: p, format: format, library: d.row.Library}
 	w.isUsers = d.row.From == framework.None || p.value(sc, argument(d.call, d.row.From)) == term.File
-	prefix, isKnown := p.value(sc, argument(d.call, d.row.Name)).Known()
-	if !isKnown && d.row.Name != framework.None {
+	if _, isKnown := p.value(sc, argument(d.call, d.row.Name)).Known(); !isKnown && d.row.Name != framework.None {
 		return
 	}
+	prefix := p.keyIn(sc, d.call, d.row)
 	if w.isUsers && d.inst.pkg.own {
 		p.fetch(d.symbol)
 	}

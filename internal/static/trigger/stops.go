@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/zerotelemetry/zerotelemetry/internal/static/observed"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/trigger/framework"
 	"github.com/zerotelemetry/zerotelemetry/internal/static/trigger/sketch"
 	"github.com/zerotelemetry/zerotelemetry/internal/static/trigger/term"
 )
@@ -47,6 +48,13 @@ func (s stopSet) and(t stopSet) stopSet {
 		slices.SortFunc(joined, func(a, b stop) int { return cmp.Compare(a.id, b.id) })
 	}
 	return joined
+}
+
+func (s stopSet) without(id int32) stopSet {
+	if !s.has(id) {
+		return s
+	}
+	return slices.DeleteFunc(slices.Clone(s), func(x stop) bool { return x.id == id })
 }
 
 // or is for two routes.
@@ -123,7 +131,8 @@ func (p *program) judge(inst *instance, region *sketch.Region) stopSet {
 		stops = stopSet{{id: mayBeOff}}
 	}
 	for _, s := range verdict.Stops {
-		if !endsProgram || s.Text == "true" {
+		informs := region.Marks&sketch.Rest != 0 && s.Text == "true" && s.Kind != term.Env && framework.Of("flags "+s.Name).Role == framework.Informs
+		if !informs && (!endsProgram || s.Text == "true") {
 			at := cmp.Or(s.At, p.positionID(inst.position(region.Tested)))
 			stops = stops.and(stopSet{{p.settingID(setting{s.Input, s.Text}), at, int32(s.Rank)}})
 		}

@@ -50,6 +50,8 @@ const (
 	WithDefault Role = "withdefault"
 	WithEnv     Role = "withenv"
 	Setting     Role = "setting"
+	Section     Role = "section"
+	Informs     Role = "informs"
 	Default     Role = "default"
 	BindEnv     Role = "bindenv"
 	BindFlag    Role = "bindflag"
@@ -68,7 +70,7 @@ var roles = []Role{
 	Command, Create, Words, Children, Action, Execute, Hook, Table, Arguments, Argument,
 	Handler, Group, Subrouter, Registrar, Event, Key, Keypress, Reflect,
 	Go, Timer, Schedule, Every, Sleep, Exit,
-	Env, Setenv, Ambient, Flag, GetFlag, WithDefault, WithEnv, Setting, Default, BindEnv, BindFlag, Defaults,
+	Env, Setenv, Ambient, Flag, GetFlag, WithDefault, WithEnv, Setting, Section, Informs, Default, BindEnv, BindFlag, Defaults,
 	Decode, File, Pass, Assign, Literal, Apply, Format, Implicit,
 }
 

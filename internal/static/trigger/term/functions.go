@@ -78,6 +78,11 @@ func Apply(name string, operands ...*Term) *Term {
 			found = Or(found, Equal(operands[1], Constant(element)))
 		}
 		return found
+	case name == "among" && len(operands) == 2 && operands[0].op == opArguments:
+		if word, _ := operands[1].Known(); strings.HasPrefix(word, "-") {
+			return Read(Input{Flag, strings.TrimLeft(word, "-")}, Bool, False, 0)
+		}
+		return Read(Input{Argument, "any"}, Bool, False, 0)
 	case name == "first":
 		first := operands[len(operands)-1]
 		for _, operand := range slices.Backward(operands[:len(operands)-1]) {

@@ -194,6 +194,8 @@ func Index(list, index *Term) *Term {
 	switch {
 	case list.op == opArguments && isNumber && list.offset+n > 0:
 		return Read(Input{Argument, strconv.Itoa(list.offset + n)}, Text, Unknown, 0)
+	case list.op == opList && len(list.fixed.texts) == 1:
+		return Constant(list.fixed.texts[0])
 	case list.op == opList && isNumber && n >= 0 && n < len(list.fixed.texts):
 		return Constant(list.fixed.texts[n])
 	}
