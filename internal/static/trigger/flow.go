@@ -123,12 +123,6 @@ func (f *flow) watch(n *node, watcher func(*atom)) {
 	}
 }
 
-func (f *flow) holding(a *atom) *node {
-	n := &node{}
-	f.put(n, a)
-	return n
-}
-
 // followValues runs until no set grows.
 func (p *program) followValues() {
 	for p.wired < len(p.instances) || len(p.pending) > 0 {

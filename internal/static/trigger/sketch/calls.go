@@ -68,7 +68,7 @@ func (d *drawer) call(e *ast.CallExpr, marks Marks) results {
 			}
 			typ = tuple.At(i).Type()
 		}
-		if row.Role == framework.Apply && isError(typ) {
+		if row.Role == framework.Apply && isError(typ) || row.Role == framework.Pass && i == 0 && d.kind(typ) == Opaque {
 			return d.emit(Expr{Op: OpResult, Kind: Pointer, A: index, B: int32(i)})
 		}
 		return d.result(index, i, typ)

@@ -1,0 +1,171 @@
+package gate_test
+
+import (
+	"os"
+	"path/filepath"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"golang.org/x/tools/txtar"
+
+	"github.com/zerotelemetry/zerotelemetry/gate"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/cache"
+)
+
+// The header of each archive lists every way in which each destination is reached:
+//
+//	send: HOST|from:ORIGIN TRIGGER[:NAME] [background] [repeats] [KIND:SWITCH]... [default=off|unknown]
+func TestTriggers(t *testing.T) { testArchives(t, "sends") }
+
+// These archives use the real libraries, at the versions of the go.mod beside them.
+func TestTriggersOfFrameworks(t *testing.T) {
+	if testing.Short() {
+		t.Skip("downloads many libraries")
+	}
+	testArchives(t, "frameworks")
+}
+
+var word = regexp.MustCompile(`"[^"]*"|\S+`)
+
+func testArchives(t *testing.T, folder string) {
+	t.Setenv(cache.EnvVar, t.TempDir())
+	names, _ := filepath.Glob(filepath.Join("testdata", folder, "*.txtar"))
+	if len(names) == 0 {
+		t.Fatal("there are no archives")
+	}
+	for _, name := range names {
+		t.Run(strings.TrimSuffix(filepath.Base(name), ".txtar"), func(t *testing.T) {
+			config, header := unpack(t, name)
+			var want, got []string
+			for line := range strings.Lines(header) {
+				key, rest, _ := strings.Cut(line, ": ")
+				words := word.FindAllString(rest, -1)
+				for i := range words {
+					words[i] = strings.Trim(words[i], `"`)
+				}
+				switch key {
+				case "send":
+					want = append(want, sentence(words))
+				case "flags":
+					config.LDFlags = words[1]
+				}
+			}
+			result := run(t, config)
+			for _, send := range result.Sends {
+				for _, trigger := range send.Triggers {
+					got = append(got, sentence(wordsOf(send, trigger)))
+					checkRoute(t, send, trigger)
+				}
+			}
+			for _, line := range want {
+				if !slices.Contains(got, line) {
+					t.Errorf("missed %s", line)
+				}
+			}
+			for _, line := range got {
+				if !slices.Contains(want, line) {
+					t.Errorf("wrong  %s", line)
+				}
+			}
+			if again := run(t, config); !reflect.DeepEqual(again.Sends, result.Sends) {
+				t.Error("the cache gives other sends")
+			}
+		})
+	}
+}
+
+func unpack(t *testing.T, name string) (config gate.Config, header string) {
+	t.Helper()
+	archive, err := txtar.ParseFile(name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if !slices.ContainsFunc(archive.Files, func(f txtar.File) bool { return f.Name == "go.mod" }) {
+		for shared, fallback := range map[string]string{"go.mod": "module app.example/app\n\ngo 1.26\n", "go.sum": ""} {
+			data, err := os.ReadFile(filepath.Join(filepath.Dir(name), shared))
+			if err != nil {
+				data = []byte(fallback)
+			}
+			archive.Files = append(archive.Files, txtar.File{Name: shared, Data: data})
+		}
+	}
+	dir := t.TempDir()
+	files, err := txtar.FS(archive)
+	if err == nil {
+		err = os.CopyFS(dir, files)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return gate.Config{Dir: dir, Env: []string{"GOOS=linux", "CGO_ENABLED=0", "GOWORK=off", "GOFLAGS="}}, string(archive.Comment)
+}
+
+func sentence(words []string) string {
+	slices.Sort(words[2:])
+	return strings.Join(words, " ")
+}
+
+func wordsOf(send gate.Send, t gate.Trigger) []string {
+	words := []string{send.Host, string(t.Kind)}
+	if send.Host == "" {
+		words[0] = "from:" + send.Origin
+	}
+	if t.Kind == gate.TriggerCommand || t.Kind == gate.TriggerHandler || t.Kind == gate.TriggerAPI {
+		words[1] += ":" + t.Name
+	}
+	if t.Background {
+		words = append(words, "background")
+	}
+	if t.Repeats {
+		words = append(words, "repeats")
+	}
+	for _, s := range t.Switches {
+		words = append(words, string(s.Kind)+":"+s.Name)
+	}
+	if t.Default != gate.DefaultOn {
+		words = append(words, "default="+string(t.Default))
+	}
+	return words
+}
+
+func checkRoute(t *testing.T, send gate.Send, trigger gate.Trigger) {
+	t.Helper()
+	if trigger.Kind == gate.TriggerNone {
+		return
+	}
+	if n := len(trigger.Route); n == 0 || trigger.Route[n-1].Position != send.At.Position || trigger.Route[0].Position != trigger.Position {
+		t.Errorf("the route to %s does not lead from its trigger to its send: %v", send.Host, trigger.Route)
+	}
+}
+
+func TestSwitchesSayWhatToSetAndWhere(t *testing.T) {
+	t.Setenv(cache.EnvVar, t.TempDir())
+	config, _ := unpack(t, filepath.Join("testdata", "sends", "startup.txtar"))
+	var got []string
+	for _, send := range run(t, config).Sends {
+		for _, s := range send.Triggers[0].Switches {
+			s.Position.File, s.Position.Column = filepath.Base(s.Position.File), 0
+			got = append(got, s.Name+"="+s.Value+" "+s.Position.String())
+		}
+	}
+	want := []string{"report-crashes= main.go:46", "APP_NO_UPDATE=1 update.go:9", "DO_NOT_TRACK=1 main.go:17", "APP_NO_USAGE=1 main.go:20"}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestASwitchMustWorkOnEveryPlatform(t *testing.T) {
+	t.Setenv(cache.EnvVar, t.TempDir())
+	config, _ := unpack(t, filepath.Join("testdata", "sends", "platforms.txtar"))
+	config.Platforms = []string{"linux/amd64", "windows/amd64"}
+	sends := run(t, config).Sends
+	if len(sends) != 1 || len(sends[0].Triggers) != 1 {
+		t.Fatalf("got %v, want one send with one trigger", sends)
+	}
+	if got, want := sentence(wordsOf(sends[0], sends[0].Triggers[0])), "update.vendor.test start background env:APP_OFFLINE"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
