@@ -34,16 +34,18 @@ func publish(found []finding) []observed.Send {
 		}
 	}
 	origins := map[group]string{}
+	listed := map[group][]observed.Origin{}
 	for g, verdicts := range unproven {
+		for _, v := range verdicts {
+			listed[g] = distinct.Append(listed[g], originOf(v))
+		}
 		origins[g] = listOrigins(verdicts)
 	}
 	var sends []observed.Send
 	for _, f := range found {
 		var all []observed.Origin
 		if f.verdict.State == destination.Unproven {
-			for _, v := range unproven[groupOf(f)] {
-				all = distinct.Append(all, originOf(v))
-			}
+			all = listed[groupOf(f)]
 			f.verdict.Origin = origins[groupOf(f)]
 		}
 		sends = append(sends, f.published())
