@@ -172,6 +172,21 @@ const maxEmbedding = 8
 // findMethod returns a type's method, or else the embedded interfaces that may
 // have it. It is unsure if that depends on a type that is not followed.
 func (p *program) findMethod(symbol, name string) (fn *function, fields []string, unsure bool) {
+	m, ok := p.methods[[2]string{symbol, name}]
+	if !ok {
+		m.fn, m.fields, m.unsure = p.searchMethod(symbol, name)
+		p.methods[[2]string{symbol, name}] = m
+	}
+	return m.fn, m.fields, m.unsure
+}
+
+type foundMethod struct {
+	fn     *function
+	fields []string
+	unsure bool
+}
+
+func (p *program) searchMethod(symbol, name string) (fn *function, fields []string, unsure bool) {
 	level := []string{symbol}
 	for range maxEmbedding {
 		var deeper []string

@@ -16,8 +16,9 @@
 //  2. Functions, the types in interfaces, commands and channels flow through
 //     locals, parameters, results, variables and fields. A field is one place for
 //     all values of its type, and a container stands for its elements.
-//  3. A function that takes a function or a command has an instance for each call,
-//     up to maxDepth calls deep, so that a helper does not mix its callers up.
+//  3. A function that is given a function, a command or a constant bool has an
+//     instance for each call, up to maxDepth calls deep, so that a helper does not
+//     mix its callers up.
 //  4. A call of a value needs the place that made the value.
 //  5. What is handed to code that is not followed is called there: a function, or
 //     the methods that the parameter's interface has. A row may add that this is

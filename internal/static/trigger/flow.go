@@ -12,8 +12,9 @@ type flow struct {
 	slots       map[string]*node // fields and variables
 	types       map[string]*atom
 	listings    map[listingKey]*atom
-	implemented map[[2]string]bool // by type and methods
-	funcs       []*atom            // every function that is named, and every literal
+	implemented map[[2]string]bool        // by type and methods
+	methods     map[[2]string]foundMethod // by type and name
+	funcs       []*atom                   // every function that is named, and every literal
 	listedAtoms []*atom
 	commands    []*command
 	hooks       []hook
@@ -30,7 +31,11 @@ type flow struct {
 }
 
 func newFlow() flow {
-	return flow{slots: map[string]*node{}, types: map[string]*atom{}, listings: map[listingKey]*atom{}, implemented: map[[2]string]bool{}, loose: &node{}, outside: &atom{kind: outsideAtom}}
+	return flow{
+		slots: map[string]*node{}, types: map[string]*atom{}, listings: map[listingKey]*atom{},
+		implemented: map[[2]string]bool{}, methods: map[[2]string]foundMethod{},
+		loose: &node{}, outside: &atom{kind: outsideAtom},
+	}
 }
 
 // An atom is one thing that a value can be.
@@ -267,6 +272,10 @@ func (p *program) fill(inst *instance, e *sketch.Expr, n *node) {
 		p.pour(p.nodeOf(inst, e.A), n)
 		p.pour(p.nodeOf(inst, e.B), n)
 	case sketch.OpKeyed, sketch.OpBound:
+		if symbol := inst.expr(e.B).Text; e.Op == sketch.OpBound && symbol != "" && (p.packageOf(symbol) == nil || !slices.Contains(p.packageOf(symbol).Keys, symbol)) {
+			p.pour(p.nodeOf(inst, e.A), n)
+			return
+		}
 		p.watch(p.nodeOf(inst, e.A), func(a *atom) { p.put(n, p.listed(a, inst, e)) })
 	}
 }

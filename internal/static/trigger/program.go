@@ -49,6 +49,7 @@ type instance struct {
 	base    vertexID // that of its first region, or noVertex if it is outside the graph
 	caller  *instance
 	depth   int
+	fixed   map[int32]bool // its parameters that the call gives a constant
 	locals  []*node
 	nodes   []*node    // by expression
 	targets [][]target // by call
@@ -146,7 +147,19 @@ func (p *program) instanceFor(fn *function, s *site) *instance {
 			return caller
 		}
 	}
-	if !slices.ContainsFunc(s.inst.Calls[s.call].Args[1:], func(arg sketch.Ref) bool { return s.inst.expr(arg).Kind.HoldsCode() }) {
+	var fixed map[int32]bool
+	isGivenCode := false
+	for i, param := range fn.Bodies[0].Params[1:] {
+		arg := argument(&s.inst.Calls[s.call], i+1)
+		isGivenCode = isGivenCode || s.inst.expr(arg).Kind.HoldsCode()
+		if value, ok := s.inst.decide(arg); ok && param != sketch.NoLocal && len(fn.writesTo(param)) == 0 {
+			if fixed == nil {
+				fixed = map[int32]bool{}
+			}
+			fixed[param] = value
+		}
+	}
+	if !isGivenCode && fixed == nil {
 		return p.sharedInstance(fn)
 	}
 	for _, known := range s.inst.targets[s.call] {
@@ -156,8 +169,36 @@ func (p *program) instanceFor(fn *function, s *site) *instance {
 	}
 	p.clones++
 	clone := p.newInstance(fn)
-	clone.caller, clone.depth = s.inst, s.inst.depth+1
+	clone.caller, clone.depth, clone.fixed = s.inst, s.inst.depth+1, fixed
+	for i, region := range fn.Regions {
+		if holds, ok := clone.decide(region.Cond); ok && !holds && region.Parent != sketch.NoRegion {
+			p.edges[p.vertices[clone.vertex(int32(i))].firstIn-1].isCut = true
+		}
+	}
 	return clone
+}
+
+// decide works out a condition from the constants that an instance was called with.
+func (inst *instance) decide(cond sketch.Ref) (holds, isKnown bool) {
+	switch e := inst.expr(cond); {
+	case e.Kind != sketch.Bool:
+	case e.Op == sketch.OpConst:
+		return e.Text == "true", true
+	case e.Op == sketch.OpLocal:
+		holds, isKnown = inst.fixed[e.A]
+	case e.Op == sketch.OpNot:
+		holds, isKnown = inst.decide(e.A)
+		holds = !holds
+	case e.Op == sketch.OpAnd || e.Op == sketch.OpOr:
+		decisive := e.Op == sketch.OpOr
+		a, isAKnown := inst.decide(e.A)
+		if isAKnown && a == decisive {
+			return a, true
+		}
+		b, isBKnown := inst.decide(e.B)
+		return b, isBKnown && (isAKnown || b == decisive)
+	}
+	return holds, isKnown
 }
 
 func (p *program) newInstance(fn *function) *instance {

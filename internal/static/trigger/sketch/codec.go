@@ -15,6 +15,7 @@ func (p *Package) code(c *wire.Coder) {
 	wire.Text(c, &p.Path)
 	wire.Text(c, &p.Name)
 	wire.Text(c, &p.Module)
+	wire.List(c, &p.Keys, wire.Text)
 	wire.List(c, &p.Funcs, codeFunc)
 	wire.List(c, &p.Structs, func(c *wire.Coder, s *Struct) {
 		wire.Text(c, &s.Symbol)

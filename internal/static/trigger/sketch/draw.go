@@ -78,7 +78,7 @@ func Draw(unit Unit) *Package {
 	for _, file := range unit.Files {
 		d.drawFile(file)
 	}
-	return &Package{Path: unit.Pkg.Path(), Name: unit.Pkg.Name(), Module: unit.Module, Funcs: d.funcs, Structs: d.structs}
+	return &Package{Path: unit.Pkg.Path(), Name: unit.Pkg.Name(), Module: unit.Module, Funcs: d.funcs, Structs: d.structs, Keys: d.keyTypes()}
 }
 
 func (d *drawer) drawFile(file *ast.File) {
@@ -193,7 +193,7 @@ func (d *drawer) body(signature *types.Signature, node ast.Node, block *ast.Bloc
 		body.Params = append(body.Params, d.local(param))
 		facts := d.of(param.Type())
 		body.Event = body.Event || facts.row.Role == framework.Event
-		body.Adapts = body.Adapts || facts.kind == Function || facts.kind == Holder || facts.kind == Interface && wraps
+		body.Adapts = body.Adapts || facts.kind == Function || facts.kind == Holder || facts.kind == Bool || facts.kind == Interface && wraps
 	}
 	d.fn.Bodies[index] = body
 	d.block(block.List, block.End())

@@ -93,27 +93,6 @@ func (d *drawer) listUnder(key ast.Expr, value Ref, upTo Kind) {
 	}
 }
 
-// keyName words a key as the source does: "KeyCtrlE" for tcell.KeyCtrlE.
-func keyName(e ast.Expr) string {
-	switch e := ast.Unparen(e).(type) {
-	case *ast.SelectorExpr:
-		return e.Sel.Name
-	case *ast.BasicLit:
-		return strings.Trim(e.Value, `'"`)
-	case *ast.CallExpr:
-		if len(e.Args) > 0 {
-			return keyName(e.Args[0])
-		}
-	case *ast.CompositeLit:
-		if len(e.Elts) > 0 {
-			return keyName(e.Elts[0])
-		}
-	case *ast.Ident:
-		return e.Name
-	}
-	return "key"
-}
-
 type member struct {
 	field *types.Var
 	value ast.Expr
@@ -171,11 +150,20 @@ func (d *drawer) listByMember(members []member) {
 		return
 	}
 	i := slices.IndexFunc(members, func(m member) bool { return d.kind(m.field.Type()) == Text })
-	if i < 0 || d.listing.Op != OpUnknown {
+	if d.listing.Op != OpUnknown {
 		return
 	}
-	if _, isName := members[i].value.(*ast.Ident); isName || d.Info.Types[members[i].value].Value != nil {
-		d.listUnder(members[i].value, d.expr(members[i].value), Function)
+	if i >= 0 {
+		if _, isName := members[i].value.(*ast.Ident); isName || d.Info.Types[members[i].value].Value != nil {
+			d.listUnder(members[i].value, d.expr(members[i].value), Function)
+			return
+		}
+	}
+	for _, m := range members {
+		if symbol := d.mayBeKey(m.field.Type()); symbol != "" {
+			d.listing = Expr{Op: OpBound, Text: keyName(m.value), B: d.text(Text, symbol)}
+			return
+		}
 	}
 }
 

@@ -13,6 +13,7 @@ type Package struct {
 	Path, Name, Module string
 	Funcs              []Func
 	Structs            []Struct
+	Keys               []string // its types that are defined from a key on the keyboard, or start with one
 }
 
 // A Struct is a struct type that the package declares or, if it has no name, uses.
@@ -64,8 +65,8 @@ type Body struct {
 	Results []int32
 	// Event is set if it takes a request or a key press.
 	Event bool
-	// Adapts is set if what it does depends on a function or a command that it
-	// is given, so that each call is best looked at by itself.
+	// Adapts is set if what it does depends on a function, a command or a bool
+	// that it is given, so that each call is best looked at by itself.
 	Adapts bool
 }
 
@@ -159,7 +160,7 @@ const (
 	OpBoth       // the elements A and B
 	OpEntry      // the element A, under the constant key Text
 	OpKeyed      // A, listed under the name B
-	OpBound      // A, bound to the key press Text
+	OpBound      // A, bound to the key press Text; unless B is Unknown, only if the type that B names is a key
 	OpIndex      // A[B]
 	OpSlice      // A[B:]
 	OpAddress    // &A

@@ -189,11 +189,3 @@ func (t *typeTable) methods(typ types.Type) string {
 	}
 	return facts.methods
 }
-
-// isKey reports whether a type is a key on the keyboard, or a list of them.
-func (t *typeTable) isKey(typ types.Type) bool {
-	if list, ok := typ.(*types.Slice); ok {
-		typ = list.Elem()
-	}
-	return t.of(typ).row.Role == framework.Key
-}
