@@ -122,10 +122,15 @@ func markdownWhen(triggers []gate.Trigger) string {
 	const named = 6
 	var parts, commands []string
 	for _, t := range triggers {
-		text := map[gate.TriggerKind]string{
-			gate.TriggerHandler: "on a request or a key press",
-			gate.TriggerAPI:     "when a program calls it as a library",
-		}[t.Kind]
+		text := ""
+		switch {
+		case t.Kind == gate.TriggerAPI:
+			text = "when a program calls it as a library"
+		case t.Kind == gate.TriggerHandler && len(t.Name) > 1 && strings.ContainsAny(t.Name, "/*"):
+			text = "while it serves a request"
+		case t.Kind == gate.TriggerHandler:
+			text = "on a request or a key press"
+		}
 		switch {
 		case t.Kind == gate.TriggerCommand && t.Name != "" && !t.Repeats:
 			commands = appendNew(commands, display.CodeSpan(t.Name))
@@ -139,6 +144,9 @@ func markdownWhen(triggers []gate.Trigger) string {
 			}
 			parts = appendNew(parts, when(t))
 		}
+	}
+	if slices.Contains(parts, "on a request or a key press") {
+		parts = slices.DeleteFunc(parts, func(part string) bool { return part == "while it serves a request" })
 	}
 	slices.Sort(parts)
 	slices.Sort(commands)

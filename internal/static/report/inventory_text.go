@@ -121,7 +121,11 @@ func (r *Report) askedTable(title string, rows []row) table {
 				notes = append(r.switchLines(gate.Trigger{Switches: common}), notes...)
 			}
 		}
-		t.add([]string{row.label, whenAll(row.triggers, 2), where, vendor(row.sdk)}, notes...)
+		label := row.label
+		if title != chosenTitle {
+			label = hostFrom(row.sends[0], label)
+		}
+		t.add([]string{label, whenAll(row.triggers, 2), where, vendor(row.sdk)}, notes...)
 	}
 	t.addWrapped("and also", convert(rows[shown:], func(row row) string { return row.label }))
 	return t

@@ -46,8 +46,8 @@ func when(t gate.Trigger) string {
 	return text
 }
 
-// whenAll words several triggers in one line, with at most named names of a
-// kind, as in "at start; 41 commands: apps create, apps list, …".
+// whenAll words several triggers in one line, with at most named names, of
+// the first kind, as in "at start; 41 commands: apps create, apps list, …".
 func whenAll(triggers []gate.Trigger, named int) string {
 	var parts []string
 	names := map[gate.TriggerKind][]string{}
@@ -61,8 +61,11 @@ func whenAll(triggers []gate.Trigger, named int) string {
 		}
 	}
 	for _, kind := range []gate.TriggerKind{gate.TriggerCommand, gate.TriggerHandler, gate.TriggerAPI} {
-		if list := slices.Sorted(slices.Values(names[kind])); len(list) > 0 {
+		if list := slices.Sorted(slices.Values(names[kind])); len(list) > 0 && named > 0 {
 			parts = append(parts, display.Count(len(list), triggerNouns[kind])+": "+strings.Join(firstFew(list, named), ", "))
+			named = 0
+		} else if len(list) > 0 {
+			parts = append(parts, display.Count(len(list), triggerNouns[kind]))
 		}
 	}
 	return strings.Join(parts, "; ")

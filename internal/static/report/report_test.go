@@ -149,6 +149,13 @@ func TestSavedInventoryIsTheSameSide(t *testing.T) {
 	if saved, err := ReadInventory(path); err != nil || !reflect.DeepEqual(saved, r.Side()) {
 		t.Errorf("got %+v, %v; want %+v", saved, err, r.Side())
 	}
+
+	if err := os.WriteFile(path, []byte(strings.ReplaceAll(r.InventoryJSON(), `"start"`, `"Start"`)), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := ReadInventory(path); err == nil || !strings.Contains(err.Error(), `unknown kind "Start"`) {
+		t.Errorf("got %v", err)
+	}
 }
 
 func TestBriefNamesAFileOfTheModuleCache(t *testing.T) {

@@ -40,6 +40,15 @@ func ReadInventory(path string) (diff.Side, error) {
 	case inv.Binary != nil && inv.Binary.Source == "":
 		return diff.Side{}, fmt.Errorf("%s is of a binary with no source, so it lists no sends; write it again with -C", path)
 	}
+	// Any other kind would count as asked for.
+	known := []gate.TriggerKind{gate.TriggerInit, gate.TriggerStart, gate.TriggerCommand, gate.TriggerHandler, gate.TriggerAPI, gate.TriggerNone, gate.TriggerUnknown}
+	for _, s := range inv.Sends {
+		for _, t := range s.Triggers {
+			if !slices.Contains(known, t.Kind) {
+				return diff.Side{}, fmt.Errorf("%s has a trigger of the unknown kind %q; upgrade zerotelemetry, or %s", path, t.Kind, cure)
+			}
+		}
+	}
 	return inv.side(), nil
 }
 

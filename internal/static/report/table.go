@@ -9,7 +9,7 @@ import (
 
 const (
 	screenWidth = 110
-	maxColumn   = 36 // a longer cell pushes only its own row out
+	maxColumn   = 44 // a longer cell pushes only its own row out
 )
 
 // A table is a titled list of aligned rows, each with lines of its own below.

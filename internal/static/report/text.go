@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -79,7 +80,9 @@ func (r *Report) entries() []entry {
 			slices.SortStableFunc(e.findings, func(a, b gate.Finding) int { return trueFirst(onRoute(a), onRoute(b)) })
 		}
 	}
-	slices.SortStableFunc(entries, func(a, b entry) int { return trueFirst(a.isUnasked(), b.isUnasked()) })
+	slices.SortStableFunc(entries, func(a, b entry) int {
+		return cmp.Or(trueFirst(a.isUnasked(), b.isUnasked()), trueFirst(a.isUnasked() && a.send.Host != "", b.isUnasked() && b.send.Host != ""))
+	})
 	return entries
 }
 
@@ -200,12 +203,12 @@ func (r *Report) writeAdvice(b *strings.Builder, entries []entry) {
 	if b.Len() > start {
 		b.WriteByte('\n')
 	}
-	var unasked []string
-	for _, e := range filter(entries, entry.isUnasked) {
-		unasked = appendNew(unasked, hostFrom(*e.send, Destination(*e.send)))
-	}
 	// A terminal shows the end of a long report.
-	if len(unasked) > 0 && len(entries) > 3 {
-		fmt.Fprintf(b, "%s %s\n", r.paint(red, "Without being asked:"), display.Line(Some(unasked)))
+	if unasked := filter(entries, entry.isUnasked); len(unasked) > 0 && len(entries) > 3 {
+		list := appendNew(nil, convert(unasked, func(e entry) string { return e.send.Host })...)
+		if unproven := len(filter(unasked, func(e entry) bool { return e.send.Host == "" })); unproven > 0 {
+			list = append(list, display.Count(unproven, "unproven send"))
+		}
+		fmt.Fprintf(b, "%s %s\n", r.paint(red, "Without being asked:"), display.Line(strings.Join(list, ", ")))
 	}
 }
