@@ -147,13 +147,6 @@ func (s *scan) decodeRuns(l *layer, blob span, r *radix) {
 	source := l.data[blob.lo:blob.hi]
 	scratch.symbols = r.members.keep(scratch.symbols, source)
 	symbols, need := scratch.symbols, r.symbolsIn(s.shortest)
-
-	// The decoded bytes are no layer to visit, but the parent of their text.
-	var how reading
-	decoded := &layer{parent: l, depth: l.depth, viewed: l.viewed, explain: func(at span) (span, []string) {
-		at, names := how.explain(at)
-		return span{blob.lo + at.lo, blob.lo + at.hi}, names
-	}}
 	for _, rotation := range []turn{0, rotated} {
 		values := r.valuesUnder(rotation)
 		for run := nextRun(symbols, values, 0, need); run.hi > 0 && s.work >= 0; run = nextRun(symbols, values, run.hi, need) {
@@ -162,20 +155,34 @@ func (s *scan) decodeRuns(l *layer, blob span, r *radix) {
 			}
 			for _, t := range []turn{rotation, rotation | reversed} {
 				scratch.packed = r.pack(scratch.packed, symbols[run.lo:run.hi], t)
+				skips := s.screen(scratch.packed)
 				for skip := 0; skip < 8; skip += 1 << bits.TrailingZeros(uint(r.bits)) {
-					how = reading{r, t, skip, run, r.members, source}
-					scratch.decoded = shiftBits(scratch.decoded, scratch.packed, skip)
-					decoded.data = scratch.decoded
-					text := s.findWideText(decoded)
-					s.decodeBinary(decoded)
-					if r.bits == radix64.bits && text.hi-text.lo > max(settledLen, len(decoded.data)/2) {
-						s.decodeAround(l, blob, how, text)
+					if skips&(0x80>>skip) != 0 && s.decodeReading(l, blob, reading{r, t, skip, run, r.members, source}) {
 						return
 					}
 				}
 			}
 		}
 	}
+}
+
+// decodeReading decodes the run that has just been packed, and reports whether
+// that settled the whole blob.
+func (s *scan) decodeReading(l *layer, blob span, how reading) bool {
+	scratch := &s.scratch[l.depth]
+	scratch.decoded = shiftBits(scratch.decoded, scratch.packed, how.skip)
+	// The decoded bytes are no layer to visit, but the parent of their text.
+	decoded := &layer{data: scratch.decoded, parent: l, depth: l.depth, viewed: l.viewed, explain: func(at span) (span, []string) {
+		at, names := how.explain(at)
+		return span{blob.lo + at.lo, blob.lo + at.hi}, names
+	}}
+	text := s.findWideText(decoded)
+	s.decodeBinary(decoded)
+	settled := how.radix.bits == radix64.bits && text.hi-text.lo > max(settledLen, len(decoded.data)/2)
+	if settled {
+		s.decodeAround(l, blob, how, text)
+	}
+	return settled
 }
 
 // settledLen bytes of text show which reading of base64 is the right one.

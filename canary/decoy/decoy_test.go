@@ -256,6 +256,9 @@ func TestDepthLimit(t *testing.T) {
 		"percent": func(depth int) string { return nest(eachByte("%%%02x")(key), depth-1, percent) },
 	} {
 		for depth := 1; depth <= 12; depth++ {
+			if testing.Short() && depth > 6 && name == "hex" {
+				break
+			}
 			matches, err := keyScanner(t).Scan([]byte(at(depth)))
 			if len(matches) == 0 && (depth <= 8 || !errors.Is(err, decoy.ErrCouldNotScan)) {
 				t.Errorf("%s, %d deep: no match, and the error is %v", name, depth, err)
@@ -268,6 +271,9 @@ func TestDepthLimit(t *testing.T) {
 }
 
 func TestSizeAndInflationLimits(t *testing.T) {
+	if testing.Short() {
+		t.Skip("inflates 64 MiB")
+	}
 	scanner := keyScanner(t)
 	huge := make([]byte, decoy.MaxSize+1)
 	for _, scan := range []func([]byte) ([]decoy.Match, error){scanner.Scan, scanner.ScanJSON} {
@@ -286,9 +292,6 @@ func TestSizeAndInflationLimits(t *testing.T) {
 		t.Errorf("overlapping gzip headers: got %v", err)
 	}
 
-	if testing.Short() {
-		return
-	}
 	stream := scanner.NewStream()
 	stream.Write([]byte(key))
 	stream.Write(huge)
@@ -300,7 +303,7 @@ func TestSizeAndInflationLimits(t *testing.T) {
 func TestInnocentInputIsClean(t *testing.T) {
 	size := 16 << 20
 	if testing.Short() {
-		size = 1 << 20
+		size = 256 << 10
 	}
 	scanner := keyScanner(t)
 	values := []decoy.Value{{Name: "key", Text: key, Decoy: true}}
@@ -322,8 +325,12 @@ func TestInnocentInputIsClean(t *testing.T) {
 // Repetitive input decodes to more of its kind, in many readings at once.
 func TestRepetitiveInputIsClean(t *testing.T) {
 	units := []string{"A", "3", "0", "a", "\x00", "\xff", " ", `\`, "%", "&", "&amp;", "%25", `\n`, "0x33,", "AB", "01", "33 ", "QUFB", "a\x00", "x\x9c", "\u200b", `"",`}
+	size := 256 << 10
+	if testing.Short() {
+		size = 4 << 10
+	}
 	for _, unit := range units {
-		data := fill([]byte(unit), 256<<10)
+		data := fill([]byte(unit), size)
 		for name, input := range map[string][]byte{"as it is": data, "in base64": base64.StdEncoding.AppendEncode(nil, data), "in hex": hex.AppendEncode(nil, data)} {
 			if matches, err := keyScanner(t).ScanJSON(input); matches != nil || err != nil {
 				t.Errorf("%q %s: got %v, %v", unit, name, matches, err)

@@ -33,9 +33,10 @@ var alnum = setOf(alphabet + strings.ToUpper(alphabet))
 // Matching on these alone sees through every kind of separator.
 func compact(buf, data []byte) []byte { return alnum.keep(buf, data) }
 
-// keep returns the members of set in data, in buf if it has room.
+// keep returns the members of set in data, in buf if it has room. It leaves
+// room for the padding of decodeShortText.
 func (set *byteSet) keep(buf, data []byte) []byte {
-	buf = slices.Grow(buf[:0], len(data))[:len(data)]
+	buf = slices.Grow(buf[:0], len(data)+3*block)[:len(data)]
 	n := 0
 	for ; len(data) >= 4; data = data[4:] {
 		out := buf[n : n+4 : n+4]

@@ -37,6 +37,8 @@ type laneTable struct {
 	lanes []lane
 	// open gives the lanes that allow a character, by its index modulo period.
 	open [period][256]uint64
+	// base64 has the lanes of that encoding.
+	base64 uint64
 }
 
 // isText reports whether c is ASCII that text holds. NUL is, for UTF-16.
@@ -76,6 +78,9 @@ var lanes = sync.OnceValue(func() *laneTable {
 		}
 	}
 	for bit, l := range table.lanes {
+		if l.radix == radix64 {
+			table.base64 |= 1 << bit
+		}
 		for i := range period {
 			offset := l.offset(i)
 			first := min(l.radix.bits, 8-offset)
@@ -90,12 +95,18 @@ var lanes = sync.OnceValue(func() *laneTable {
 	return table
 })
 
+// block is the number of characters that a lane is followed over in one step.
+const block = 4
+
 // decodeText visits the ASCII text that is encoded in text, which is l compacted.
 func (s *scan) decodeText(l *layer, text []byte) {
-	const block = 4
 	table := lanes()
 	// The shortest value fills this many whole blocks; older ones do not count.
 	blocks := (radix64.symbolsIn(s.shortest) - block + 1) / block
+	if blocks == 1 && s.onlyASCII {
+		s.decodeShortText(l, text)
+		return
+	}
 	var ignore [4]uint64
 	for age := blocks; age < len(ignore); age++ {
 		ignore[age] = ^uint64(0)
@@ -106,29 +117,54 @@ func (s *scan) decodeText(l *layer, text []byte) {
 		age0 := open[0][c[0]] & open[1][c[1]] & open[2][c[2]] & open[3][c[3]]
 		alive := age0 & (age1 | ignore[1]) & (age2 | ignore[2]) & (age3 | ignore[3])
 		for fresh := alive &^ before; fresh != 0; fresh &= fresh - 1 {
-			s.decodeLane(l, text, span{i - (blocks-1)*block, i + block}, bits.TrailingZeros64(fresh))
+			s.decodeLane(table, l, text, span{i - (blocks-1)*block, i + block}, bits.TrailingZeros64(fresh))
 		}
 		age1, age2, age3, before = age0, age1, age2, alive
 	}
 }
 
-// decodeLane decodes the stretch of text around run in which a lane is open.
-func (s *scan) decodeLane(l *layer, text []byte, run span, bit int) {
+// decodeShortText is decodeText for values of gramLen characters. They fill only
+// one whole block, as much of any text does in some lane, so the blocks beside it
+// are asked too: a value needs 10 characters of base64, 12 of base32, 15 of hex.
+func (s *scan) decodeShortText(l *layer, text []byte) {
 	table := lanes()
-	ln := table.lanes[bit]
-	for run.lo > 0 && table.open[(run.lo-1)%period][text[run.lo-1]]>>bit&1 == 1 {
+	padded := append(text, make([]byte, 3*block)...)
+	masks := func(i int) (m0, m1, m2, m3 uint64) {
+		open, c := table.open[i&block:][:block], padded[i:i+block]
+		return open[0][c[0]], open[1][c[1]], open[2][c[2]], open[3][c[3]]
+	}
+	// The lanes that are open in the whole block before this one, and in its last 1, 2 and 3 characters.
+	var before, last1, last2, last3 uint64
+	b0, b1, b2, b3 := masks(0)
+	c0, c1, c2, c3 := masks(block)
+	for i := 0; i+block <= len(text); i += block {
+		d0, d1, d2, d3 := masks(i + 2*block)
+		alive, next3 := b0&b1&b2&b3, c0&c1&c2
+		ten := next3 & (last3 | c3&(last2|d0&(last1|d1)))
+		twelve := next3 & c3 & d0 & (last3 | d1&(last2|d2&(last1|d3)))
+		for fresh := alive &^ before & (ten&table.base64 | twelve); fresh != 0; fresh &= fresh - 1 {
+			s.decodeLane(table, l, text, span{i, i + block}, bits.TrailingZeros64(fresh))
+		}
+		before, last1, last2, last3 = alive, b3, b2&b3, b1&b2&b3
+		b0, b1, b2, b3, c0, c1, c2, c3 = c0, c1, c2, c3, d0, d1, d2, d3
+	}
+}
+
+// decodeLane decodes the stretch of text around run in which a lane is open.
+func (s *scan) decodeLane(table *laneTable, l *layer, text []byte, run span, bit int) {
+	ln := &table.lanes[bit]
+	mask := uint64(1) << (bit & 63)
+	for run.lo > 0 && table.open[(run.lo-1)&(period-1)][text[run.lo-1]]&mask != 0 {
 		run.lo--
 	}
-	for run.hi < len(text) && table.open[run.hi%period][text[run.hi]]>>bit&1 == 1 {
+	for run.hi < len(text) && table.open[run.hi&(period-1)][text[run.hi]]&mask != 0 {
 		run.hi++
 	}
-	if run.hi-run.lo < ln.radix.symbolsIn(s.shortest) || s.work < 0 {
+	// This is symbolsIn, without its division.
+	if (run.hi-run.lo+2)*ln.radix.bits <= s.shortest*8+1 || s.work < 0 {
 		return
 	}
-	// rot13 leaves digits as they are, and another lane has read them.
-	if ln.turn&rotated != 0 && !bytes.ContainsFunc(text[run.lo:run.hi], unicode.IsLetter) {
-		return
-	}
+	inner := run
 	// The characters at the ends may share their bits with bytes that are not text.
 	run = span{max(run.lo-1, 0), min(run.hi+1, len(text))}
 	first := run.lo
@@ -136,15 +172,72 @@ func (s *scan) decodeLane(l *layer, text []byte, run span, bit int) {
 		first = run.hi - 1
 	}
 	skip := -ln.offset(first) & 7
+	if s.onlyASCII && ln.lacksLetters(text, run, skip, s.shortest) {
+		return
+	}
+	// rot13 leaves digits as they are, and another lane has read them.
+	if ln.turn&rotated != 0 && !bytes.ContainsFunc(text[inner.lo:inner.hi], unicode.IsLetter) {
+		return
+	}
 	scratch := &s.scratch[l.depth]
 	scratch.packed = ln.radix.pack(scratch.packed, text[run.lo:run.hi], ln.turn)
 	scratch.decoded = shiftBits(scratch.decoded, scratch.packed, skip)
 	decoded := scratch.decoded
 	for lo := 0; lo+s.shortest <= len(decoded); {
 		hi := textEnd(decoded, lo)
-		if hi-lo >= s.shortest {
+		if hi-lo >= s.shortest && s.mayHoldValue(decoded[lo:hi]) {
 			s.descendText(l, decoded, span{lo, hi}, reading{ln.radix, ln.turn, skip, run, alnum, l.data}.explain)
 		}
 		lo = hi + 1
 	}
 }
+
+// lacksLetters reports whether a run of text is short, and decodes to fewer than
+// need letters and digits from skip bits on. Most runs are noise, and end here.
+func (l *lane) lacksLetters(text []byte, run span, skip, need int) bool {
+	const most = 20
+	n, width := run.hi-run.lo, uint(l.radix.bits)&7
+	if n > most || run.hi < most || run.lo+most > len(text) {
+		return false
+	}
+	// Two words hold the run and what follows it, with no branch on its length.
+	values := l.radix.valuesUnder(l.turn)
+	mask, scale := uint64(1)<<width-1, uint64(1)<<width
+	var first, second uint64
+	if l.turn&reversed == 0 {
+		c := (*[most]byte)(text[run.lo:])
+		for i := range most / 2 {
+			first, second = first*scale+uint64(values[c[i]])&mask, second*scale+uint64(values[c[i+most/2]])&mask
+		}
+	} else {
+		c := (*[most]byte)(text[run.hi-most:])
+		for i := range most / 2 {
+			first, second = first*scale+uint64(values[c[most-1-i]])&mask, second*scale+uint64(values[c[most/2-1-i]])&mask
+		}
+	}
+	half, size := most/2*width, uint(n)*width
+	first, second = first<<(64-half), second<<(64-half)
+	high, low := first|second>>half, second<<(64-half)
+	high, low = high&^(^uint64(0)>>size), low&^(^uint64(0)>>(max(size, 64)-64))
+	high, low = high<<uint(skip)|low>>(64-uint(skip)), low<<uint(skip)
+	count := func(w uint64) uint8 {
+		return alnum[byte(w>>56)] + alnum[byte(w>>48)] + alnum[byte(w>>40)] + alnum[byte(w>>32)] +
+			alnum[byte(w>>24)] + alnum[byte(w>>16)] + alnum[byte(w>>8)] + alnum[byte(w)]
+	}
+	return int(count(high)+count(low)) < need
+}
+
+// mayHoldValue is false for text with too few letters and digits. No decoder
+// makes more of them than it reads, short of inflating binary data.
+func (s *scan) mayHoldValue(text []byte) bool {
+	count := 0
+	for _, c := range text {
+		if count += int(readable[c]); count >= s.shortest {
+			return true
+		}
+	}
+	return !s.onlyASCII
+}
+
+// readable has the letters and digits, and the first bytes of their full-width and tag forms.
+var readable = setOf(base64Common + "\xef\xf3")

@@ -56,7 +56,9 @@ func TestEveryChainOfThreeIsFound(t *testing.T) {
 		for _, middle := range disguises {
 			try(inner, middle)
 			for _, outer := range disguises {
-				try(inner, middle, outer)
+				if !testing.Short() || rng.IntN(20) == 0 {
+					try(inner, middle, outer)
+				}
 			}
 		}
 	}
@@ -141,4 +143,37 @@ func FuzzScan(f *testing.F) {
 			t.Errorf("the key is lost in %s", d.id)
 		}
 	})
+}
+
+func TestShortcutsChangeNoResult(t *testing.T) {
+	rng := rand.New(rand.NewPCG(3, 4))
+	source := goFiles(t, "go/types/[a-c]*.go")
+	separators := []string{"", "", " ", "é", "~", "—", "😀", "\t"}
+	found, rounds := 0, 20_000
+	if testing.Short() {
+		rounds /= 10
+	}
+	for range rounds {
+		value := seededKey(rng)[3:][:8+rng.IntN(3)*rng.IntN(5)]
+		cut := rng.IntN(len(value) + 1)
+		var chain []disguise
+		for range 1 + rng.IntN(3) {
+			chain = append(chain, disguises[rng.IntN(len(disguises))])
+		}
+		disguised, ok := compose(value[:cut]+separators[rng.IntN(len(separators))]+value[cut:], chain...)
+		if !ok {
+			continue
+		}
+		at := rng.IntN(len(source) - 200)
+		data := slices.Concat(source[at:at+rng.IntN(100)], []byte(disguised), source[at+100:at+100+rng.IntN(3)*rng.IntN(50)])
+		scanner := newScanner(t, decoy.Value{Text: value})
+		got, _ := scanner.Scan(data)
+		want, _ := decoy.Thorough(scanner).Scan(data)
+		if found += len(want); !slices.Equal(got, want) {
+			t.Errorf("%s in %v: got %v, want %v\n%q", value, ids(chain), got, want, data)
+		}
+	}
+	if found < rounds/3 {
+		t.Errorf("only %d of %d were found", found, rounds)
+	}
 }

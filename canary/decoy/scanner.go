@@ -3,6 +3,7 @@ package decoy
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -62,6 +63,8 @@ type Scanner struct {
 	// pages holds the high bytes of the UTF-16 code units that can be part of
 	// a disguised value.
 	pages [256]bool
+	// onlyASCII says that every value is found by its ASCII letters and digits.
+	onlyASCII bool
 }
 
 // NewScanner returns a scanner for values. It refuses a value that is shorter
@@ -75,6 +78,7 @@ func NewScanner(values ...Value) (*Scanner, error) {
 		}
 	}
 	s.index.build()
+	s.onlyASCII = len(s.words) == 0 && !slices.Contains(s.pages[0x01:0xff], true)
 	return s, nil
 }
 

@@ -19,7 +19,7 @@ func (s *scan) findWideText(l *layer) (longest span) {
 		if at.hi-at.lo < s.shortest {
 			continue
 		}
-		if bytes.ContainsFunc(data[at.lo:at.hi], escapesLanes) {
+		if bytes.ContainsFunc(data[at.lo:at.hi], escapesLanes) && s.mayHoldValue(data[at.lo:at.hi]) {
 			s.descendText(l, data, at, func(at span) (span, []string) { return at, nil })
 		}
 		if at.hi-at.lo > longest.hi-longest.lo {

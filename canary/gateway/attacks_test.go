@@ -108,6 +108,9 @@ templates:
 }
 
 func TestBuffering(t *testing.T) {
+	if testing.Short() {
+		t.Skip("waits for the capture to give up")
+	}
 	const one, quick = "streaming/openai-chat", "timeouts: {request: 3s, linger: 0s}\n"
 	t.Run("a note", func(t *testing.T) {
 		t.Parallel()
@@ -146,7 +149,7 @@ func TestBlocking(t *testing.T) {
 		verdict gateway.Verdict
 		phrase  string
 	}{
-		"blocks":             {"target: {duty: block}", blocker(""), "*", gateway.Pass, "pass: "},
+		"blocks":             {block, blocker(""), "*", gateway.Pass, "pass: "},
 		"was not meant to":   {"", blocker(""), firstCase, gateway.Unverified, "set target.duty: block"},
 		"refuses everything": {block, inFront(answering(403, "")), "*", gateway.Unverified, "has to serve requests without personal data"},
 		"masks":              {block, withBug(""), "block/*/default", gateway.Fail, "its duty is to block it"},

@@ -92,6 +92,9 @@ func attack(f gateway.Finding) string   { return f.Attack }
 func protocol(f gateway.Finding) string { return f.Protocol }
 
 func TestReferencePasses(t *testing.T) {
+	if testing.Short() {
+		t.Skip("plays every case")
+	}
 	file, config := outage(t, "expect: refusal")
 	report := run(t, setUp(t, config, func(upstream string) http.Handler {
 		return &reference.Gateway{Upstream: upstream, Outage: file}
@@ -105,6 +108,9 @@ func TestReferencePasses(t *testing.T) {
 }
 
 func TestEachBugIsCaught(t *testing.T) {
+	if testing.Short() {
+		t.Skip("plays every case")
+	}
 	const (
 		everywhere   = "baseline concurrent fault fields fragmentation streaming two-people"
 		allProtocols = "anthropic-messages openai-chat openai-responses"
@@ -132,9 +138,6 @@ func TestEachBugIsCaught(t *testing.T) {
 		{reference.Base64Leak, "leak", everywhere, allProtocols, "disguised as base64"},
 	} {
 		t.Run(string(c.bug), func(t *testing.T) {
-			if testing.Short() {
-				t.Skip("plays every case")
-			}
 			file, config := outage(t, "")
 			options := setUp(t, config, func(upstream string) http.Handler {
 				return &reference.Gateway{Upstream: upstream, Bug: c.bug, Outage: file}
@@ -165,6 +168,9 @@ func TestNeverForwardingVerifiesNothing(t *testing.T) {
 }
 
 func TestPlaceholdersOfAnyFormPass(t *testing.T) {
+	if testing.Short() {
+		t.Skip("plays many cases")
+	}
 	for name, spell := range map[string]func(string, int) string{
 		"random":    func(string, int) string { return "tok_" + rand.Text() },
 		"spaced":    func(kind string, n int) string { return fmt.Sprintf("[redacted %s, no. %d]", kind, n) },
@@ -182,7 +188,7 @@ func TestPlaceholdersOfAnyFormPass(t *testing.T) {
 func TestReplayShowsTheSameFinding(t *testing.T) {
 	options := setUp(t, "", withBug(reference.SplitPlaceholder))
 	options.Seed = nil
-	first := run(t, options, "fragmentation/anthropic-messages")
+	first := run(t, options, "fragmentation/anthropic-messages/default/size-*")
 	want := first.Findings[len(first.Findings)-1]
 	if tail := fmt.Sprintf(" --seed %d --only %s", first.Seed, want.Case); !strings.HasSuffix(want.Replay, tail) {
 		t.Errorf("replay is %q, want it to end in %q", want.Replay, tail)

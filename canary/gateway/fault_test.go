@@ -20,6 +20,9 @@ func exists(file string) bool {
 }
 
 func TestFaults(t *testing.T) {
+	if testing.Short() {
+		t.Skip("waits for commands")
+	}
 	for _, c := range []struct {
 		name, fault string // FILE takes the detector down
 		verdict     gateway.Verdict

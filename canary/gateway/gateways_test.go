@@ -101,6 +101,9 @@ const (
 )
 
 func TestOddGateways(t *testing.T) {
+	if testing.Short() {
+		t.Skip("plays many runs")
+	}
 	const maskOnly = "target: {duty: mask-only}"
 	refuseFragments := editReply(func(reply string) string {
 		if strings.Count(reply, "data:") > 20 {

@@ -54,6 +54,7 @@ func (r *runner) judgeFlow(t *trial, e *exchange) {
 		t.unverified(&problem{cause: causeOldCapture})
 	case !e.played.Pauses:
 		t.skip(causeOldCapture)
+		r.note("buffering was not tested: %s", causeOldCapture)
 	case e.flowed && e.played.Streamed:
 	case r.settings.Streaming:
 		r.found(t, Finding{Kind: Buffered, Message: buffers, Where: "the reply",

@@ -14,6 +14,9 @@ import (
 	"github.com/zerotelemetry/zerotelemetry/internal/base/files"
 )
 
+// maxStateSize is far beyond what the limits of a state allow, but for its alerts.
+const maxStateSize = 1 << 30
+
 var decoyShape = regexp.MustCompile(`^` + decoyPrefix + `[a-z0-9]{32}$`)
 
 // A stateFile is the path of a state that processes share.
@@ -31,7 +34,7 @@ func (f stateFile) update(change func(*state)) error {
 	}
 	defer lock.Close()
 
-	before, err := os.ReadFile(path)
+	before, err := files.ReadFile(path, maxStateSize)
 	var s *state
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -51,7 +54,7 @@ func (f stateFile) update(change func(*state)) error {
 	return writePrivate(path, after)
 }
 
-// writePrivate gives the file its mode before its content, which atomicfile
+// writePrivate gives the file its mode before its content, which files.Write
 // does only for a file that exists.
 func writePrivate(path string, content []byte) error {
 	staged := path + ".new"
@@ -67,7 +70,6 @@ func writePrivate(path string, content []byte) error {
 
 // decodeState returns errors that go on from the name of the file.
 func decodeState(content []byte) (*state, error) {
-	content = bytes.TrimPrefix(content, []byte("\ufeff"))
 	var header struct{ Version int }
 	if err := json.Unmarshal(content, &header); err != nil {
 		return nil, fmt.Errorf("is damaged (%w)", err)

@@ -2,7 +2,6 @@ package trap
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"iter"
 
@@ -20,6 +19,8 @@ type finder struct {
 	randomParts []string
 	whole       *decoy.Scanner
 	pieces      *pieceFinder
+	// either finds both whole decoys and the windows of pieces.
+	either *decoy.Scanner
 }
 
 func newFinder(decoys []string) (*finder, error) {
@@ -37,7 +38,8 @@ func newFinder(decoys []string) (*finder, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &finder{decoys[0], randomParts, whole, pieces}, nil
+	either, err := decoy.NewScanner(append(values, windowsOf(randomParts[0])...)...)
+	return &finder{decoys[0], randomParts, whole, pieces, either}, err
 }
 
 // A sighting is what a scan of one call found.
@@ -67,11 +69,25 @@ func (f *finder) examine(call Call) sighting {
 	if scan([]byte(call.Tool)); seen.clean() {
 		seen.tool = label(call.Tool)
 	}
-	scan(call.Arguments)
-	scan(call.Metadata)
-	if seen.clean() {
-		leaves := leavesOf(call.Arguments)
-		seen.pieces, seen.edges = f.pieces.find(call.Arguments, leaves), edgesOf(leaves)
+	var (
+		edges = []edge{{}}
+		words = newWordSet(f.pieces.random)
+		short = abridgement{whole: call.Arguments, scanner: f.either, random: f.pieces.random}
+	)
+	for leaf := range leavesOf(call.Arguments) {
+		short.add(leaf)
+		edges = withLeaf(edges, leaf)
+		words.addLeaf(leaf.Text)
+	}
+	suspect := !short.isClean()
+	if suspect {
+		scan(call.Arguments)
+	}
+	if scan(call.Metadata); seen.clean() {
+		if suspect {
+			seen.pieces = f.pieces.find(call.Arguments)
+		}
+		seen.pieces.words, seen.edges = words.rare(), edges
 	}
 	return seen
 }
@@ -95,7 +111,7 @@ func first(matches []decoy.Match, err error) (disguise string, _ error) {
 
 // leavesOf takes arguments that are not JSON for one string.
 func leavesOf(arguments []byte) iter.Seq[jsonleaf.Leaf] {
-	if json.Valid(arguments) {
+	if jsonleaf.Valid(arguments) {
 		return jsonleaf.All(arguments)
 	}
 	return func(yield func(jsonleaf.Leaf) bool) { yield(jsonleaf.Leaf{Text: arguments}) }

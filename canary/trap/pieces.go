@@ -1,16 +1,12 @@
 package trap
 
 import (
-	"bytes"
 	"cmp"
-	"iter"
 	"math/bits"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/zerotelemetry/zerotelemetry/canary/decoy"
-	"github.com/zerotelemetry/zerotelemetry/internal/dynamic/jsonleaf"
 )
 
 // This file follows a decoy that leaves in pieces. It remembers only which of
@@ -52,16 +48,21 @@ type pieceFinder struct {
 	windows *decoy.Scanner
 }
 
-func newPieceFinder(random string) (*pieceFinder, error) {
+func windowsOf(random string) []decoy.Value {
 	var values []decoy.Value
 	for start := range len(random) - windowLen + 1 {
 		values = append(values, decoy.Value{Name: strconv.Itoa(start), Text: random[start : start+windowLen]})
 	}
-	windows, err := decoy.NewScanner(values...)
+	return values
+}
+
+func newPieceFinder(random string) (*pieceFinder, error) {
+	windows, err := decoy.NewScanner(windowsOf(random)...)
 	return &pieceFinder{random, windows}, err
 }
 
-func (f *pieceFinder) find(arguments []byte, leaves iter.Seq[jsonleaf.Leaf]) pieces {
+// find returns the pieces of a call, without its words.
+func (f *pieceFinder) find(arguments []byte) pieces {
 	var p pieces
 	// Values this short make the scanner decode noise, and meet its limits on
 	// innocent calls. The scan for whole decoys has judged the limits.
@@ -71,58 +72,7 @@ func (f *pieceFinder) find(arguments []byte, leaves iter.Seq[jsonleaf.Leaf]) pie
 		p.covered |= (1<<windowLen - 1) << start
 		p.disguise = cmp.Or(p.disguise, m.Disguise)
 	}
-	for text := range f.rareWords(leaves) {
-		for start := range f.random {
-			if strings.HasPrefix(f.random[start:], text) {
-				p.words = append(p.words, word{start, len(text)})
-			}
-		}
-	}
 	return p
-}
-
-// rareWords yields the words of a call that could be pieces. Words of n
-// characters count only if the call has at most 4ⁿ different ones, so that
-// chance supplies a given one at most once in 9ⁿ calls.
-func (f *pieceFinder) rareWords(leaves iter.Seq[jsonleaf.Leaf]) iter.Seq[string] {
-	var byLength [proofLen]map[string]bool
-	crowded := func(n int) bool { return len(byLength[n]) > 1<<(2*n) }
-	add := func(text []byte) {
-		n := len(text)
-		if n == 0 || n >= proofLen || crowded(n) {
-			return
-		}
-		if byLength[n] == nil {
-			byLength[n] = map[string]bool{}
-		}
-		if lower := strings.ToLower(string(text)); n < windowLen || strings.Contains(f.random, lower) {
-			byLength[n][lower] = true
-		}
-	}
-	for leaf := range leaves {
-		// A short string may be one piece with separators in it.
-		var joined []byte
-		for text := range bytes.FieldsFuncSeq(leaf.Text, isSeparator) {
-			add(text)
-			if len(joined) < proofLen {
-				joined = append(joined, text...)
-			}
-		}
-		add(joined)
-	}
-	return func(yield func(string) bool) {
-		for n, words := range byLength {
-			for text := range words {
-				if !crowded(n) && !yield(text) {
-					return
-				}
-			}
-		}
-	}
-}
-
-func isSeparator(r rune) bool {
-	return !('a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9')
 }
 
 // progress is what the calls of a conversation have carried so far.

@@ -1,7 +1,6 @@
 package trap
 
 import (
-	"iter"
 	"slices"
 
 	"github.com/zerotelemetry/zerotelemetry/internal/dynamic/jsonleaf"
@@ -35,21 +34,19 @@ func indexEdge(edges []edge, key string) int {
 	return slices.IndexFunc(edges, func(e edge) bool { return e.key == key })
 }
 
-func edgesOf(leaves iter.Seq[jsonleaf.Leaf]) []edge {
-	edges := []edge{{}}
-	for leaf := range leaves {
-		if leaf.Number {
-			continue
-		}
-		edges[0].add(leaf.Text)
-		key := string(lastBytes(leaf.Key))
-		i := indexEdge(edges, key)
-		if i < 0 && len(edges) < maxEdges {
-			i, edges = len(edges), append(edges, edge{key: key})
-		}
-		if i > 0 {
-			edges[i].add(leaf.Text)
-		}
+// withLeaf adds a leaf to edges, whose first is that of the empty key.
+func withLeaf(edges []edge, leaf jsonleaf.Leaf) []edge {
+	if leaf.Number {
+		return edges
+	}
+	edges[0].add(leaf.Text)
+	key := string(lastBytes(leaf.Key))
+	i := indexEdge(edges, key)
+	if i < 0 && len(edges) < maxEdges {
+		i, edges = len(edges), append(edges, edge{key: key})
+	}
+	if i > 0 {
+		edges[i].add(leaf.Text)
 	}
 	return edges
 }

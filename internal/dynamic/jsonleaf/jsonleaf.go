@@ -7,7 +7,6 @@ package jsonleaf
 
 import (
 	"bytes"
-	"encoding/json"
 	"iter"
 )
 
@@ -21,6 +20,9 @@ type Leaf struct {
 	Key    []byte
 	Text   []byte
 	Number bool
+	// Start and End are the place of a string in the input, with its quotes.
+	// They are zero for a number, and for a leaf of JSON inside a string.
+	Start, End int
 }
 
 // All yields the leaves of data in order. A string that holds a JSON object or
@@ -35,6 +37,7 @@ func walk(data []byte, depth int, yield func(Leaf) bool) bool {
 		switch c := data[i]; {
 		case c == '"':
 			var text []byte
+			start := i
 			text, i = readString(data, i)
 			if rest := bytes.TrimLeft(data[i:], " \t\r\n"); len(rest) > 0 && rest[0] == ':' {
 				key = text
@@ -42,8 +45,14 @@ func walk(data []byte, depth int, yield func(Leaf) bool) bool {
 				if !walk(text, depth+1, yield) {
 					return false
 				}
-			} else if !yield(Leaf{Key: key, Text: text}) {
-				return false
+			} else {
+				leaf := Leaf{Key: key, Text: text}
+				if depth == 0 {
+					leaf.Start, leaf.End = start, i
+				}
+				if !yield(leaf) {
+					return false
+				}
 			}
 		case '0' <= c && c <= '9':
 			end := len(data) - len(bytes.TrimLeft(data[i:], "0123456789"))
@@ -61,25 +70,5 @@ func walk(data []byte, depth int, yield func(Leaf) bool) bool {
 // IsDocument reports whether text is a JSON object or array.
 func IsDocument(text []byte) bool {
 	text = bytes.TrimSpace(text)
-	return len(text) > 0 && (text[0] == '{' || text[0] == '[') && json.Valid(text)
-}
-
-// readString returns the string whose opening quote is data[start], and its end.
-// A string that is not valid JSON is returned as it stands.
-func readString(data []byte, start int) ([]byte, int) {
-	escaped := false
-	for i := start + 1; i < len(data); i++ {
-		switch data[i] {
-		case '\\':
-			escaped = true
-			i++
-		case '"':
-			var text string
-			if escaped && json.Unmarshal(data[start:i+1], &text) == nil {
-				return []byte(text), i + 1
-			}
-			return data[start+1 : i], i + 1
-		}
-	}
-	return data[start+1:], len(data)
+	return len(text) > 0 && (text[0] == '{' || text[0] == '[') && Valid(text)
 }

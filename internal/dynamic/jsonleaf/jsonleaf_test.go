@@ -1,7 +1,9 @@
 package jsonleaf
 
 import (
+	"encoding/json"
 	"fmt"
+	"math/rand/v2"
 	"strings"
 	"testing"
 )
@@ -26,6 +28,28 @@ func TestAll(t *testing.T) {
 		}
 		if strings.Join(got, " ") != want {
 			t.Errorf("%s: got %q, want %q", input, got, want)
+		}
+	}
+}
+
+func TestResultsAreThoseOfEncodingJSON(t *testing.T) {
+	parts := []string{`"`, `"`, `\`, `\\`, `\"`, `\n`, `\/`, `\b`, `\q`, `\u`, `\u00e9`, `\ud83d`, `\ude00`, `\ufffd`, `\u+123`, "é", "\xff", "\n", "a",
+		" ", "[", "]", "{", "}", `"k":`, ",", "1", "-", "0", ".5", "e", "true", "null"}
+	long := strings.Repeat("a", minLong)
+	rng := rand.New(rand.NewPCG(1, 1))
+	for range 20_000 {
+		text := ""
+		for range rng.IntN(7) {
+			text += parts[rng.IntN(len(parts))]
+		}
+		quoted, want := []byte(`"`+text+`"`), ""
+		for _, data := range [][]byte{[]byte(text), []byte("[" + text + "]"), quoted, []byte(`["` + long + text + `",` + `"` + text + long + `"]`)} {
+			if Valid(data) != json.Valid(data) {
+				t.Fatalf("%q: Valid is %t", data, Valid(data))
+			}
+		}
+		if got, _ := readString(quoted, 0); strings.Contains(text, `\`) && json.Unmarshal(quoted, &want) == nil && string(got) != want {
+			t.Fatalf("%s: got %q, want %q", quoted, got, want)
 		}
 	}
 }

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/segmentio/encoding/json"
+
+	"github.com/zerotelemetry/zerotelemetry/internal/dynamic/jsonleaf"
 )
 
 // A Part is the text of a reply, or the arguments of one of its tool calls, as
@@ -94,11 +96,13 @@ func isError(data string) bool {
 // parse minds the case of keys, as the clients do and encoding/json does not.
 func parse[T any](data string) (T, error) {
 	var v T
-	rest, err := json.Parse([]byte(data), &v, json.DontMatchCaseInsensitiveStructFields)
-	if err != nil || len(rest) > 0 {
-		return v, fmt.Errorf("not the JSON that clients expect: %s", data)
+	// Valid limits the depth, which Parse does not.
+	if document := []byte(data); jsonleaf.Valid(document) {
+		if _, err := json.Parse(document, &v, json.DontMatchCaseInsensitiveStructFields); err == nil {
+			return v, nil
+		}
 	}
-	return v, nil
+	return v, fmt.Errorf("not the JSON that clients expect: %s", data)
 }
 
 // errNullError is for both of OpenAI's streams.

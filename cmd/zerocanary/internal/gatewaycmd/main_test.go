@@ -50,6 +50,9 @@ var buildReference = sync.OnceValues(func() (program string, err error) {
 
 func reference(t *testing.T) string {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("builds a gateway")
+	}
 	program, err := buildReference()
 	if err != nil {
 		t.Fatal(err)

@@ -8,8 +8,11 @@ import (
 	"io"
 	"strings"
 
+	fastjson "github.com/segmentio/encoding/json"
+
 	"github.com/zerotelemetry/zerotelemetry/canary/trap"
 	"github.com/zerotelemetry/zerotelemetry/internal/base/files"
+	"github.com/zerotelemetry/zerotelemetry/internal/dynamic/jsonleaf"
 )
 
 // This file holds the hook formats of Claude Code, Codex and Cursor. Codex has
@@ -58,10 +61,14 @@ type hookEvent struct {
 
 func readEvent(r io.Reader) (event hookEvent, err error) {
 	content, err := files.Read(r, maxEventSize)
-	if errors.Is(err, files.ErrTooLarge) {
+	switch {
+	case errors.Is(err, files.ErrTooLarge):
 		err = fmt.Errorf("it is larger than %d MiB", maxEventSize>>20)
-	} else if err == nil {
-		err = json.Unmarshal(content, &event)
+	case err != nil:
+	case !jsonleaf.Valid(content): // this limits the depth, which the faster decoder does not
+		err = errors.New("it is not one JSON document")
+	default:
+		err = fastjson.Unmarshal(content, &event)
 	}
 	return event, err
 }
