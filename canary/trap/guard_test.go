@@ -74,7 +74,7 @@ func TestNoticeComesOnceAndAgainAfterARotation(t *testing.T) {
 }
 
 func TestTheDecoyIsBlockedWhereverItStands(t *testing.T) {
-	g := trap.New(trap.Config{})
+	g := must(trap.Open(fixedState(t), trap.Config{}))
 	key, random := decoyOf(g), randomPart(g)
 	for i, c := range []struct {
 		call     trap.Call

@@ -60,6 +60,7 @@ func (f Filling) Exact() bool { return f.Before == "" && f.After == "" }
 // A Result compares a text with a pattern.
 type Result struct {
 	Fillings []Filling // in order; a slot that is gone or empty has none
+	Edited   bool      // the text differs outside the slots
 	Kept     float64   // the share of the pattern's words that are still there
 }
 
@@ -238,12 +239,14 @@ func trace(want, got []string, ways []byte) Result {
 			kept[i] = true
 		case byDeletion:
 			i--
+			result.Edited = true
 		case bySlot:
 			start := runBack(slotGoesOn)
 			filled[i-1] = strings.Join(got[start:j], "")
 			i, j = i-1, start
 		case byInsertion:
 			j = runBack(runGoesOn)
+			result.Edited = true
 		}
 	}
 	literal, found := 0, 0

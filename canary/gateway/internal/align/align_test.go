@@ -21,7 +21,7 @@ func TestPlaceholdersOfAnyForm(t *testing.T) {
 			text := "Mail " + first + ", then call " + second + ". Thanks." + Break
 			got, err := Match(pattern("Mail ①, then call ②. Thanks.|"), text)
 			want := []Filling{{Slot: 0, Text: first}, {Slot: 1, Text: second}}
-			if err != nil || !slices.Equal(got.Fillings, want) || got.Kept != 1 {
+			if err != nil || !slices.Equal(got.Fillings, want) || got.Edited || got.Kept != 1 {
 				t.Errorf("%q: got %+v, %v", text, got, err)
 			}
 		}
@@ -44,7 +44,7 @@ func TestChangedSurroundings(t *testing.T) {
 		{"nothing left", "Mail ①.|", "", nil},
 	} {
 		got, err := Match(pattern(c.pattern), pattern(c.text))
-		if err != nil || !slices.Equal(got.Fillings, c.want) {
+		if err != nil || !slices.Equal(got.Fillings, c.want) || !got.Edited {
 			t.Errorf("%s: got %+v, %v; want %+v, edited", c.name, got, err, c.want)
 		}
 	}
@@ -66,7 +66,7 @@ func FuzzMatch(f *testing.F) {
 		result, err := Match(p, text)
 		slots := 0
 		Fill(p, func(int) string { slots++; return "" })
-		if err != nil || len(result.Fillings) < slots {
+		if err != nil || result.Edited || len(result.Fillings) < slots {
 			return
 		}
 		next := 0
