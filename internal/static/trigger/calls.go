@@ -238,7 +238,14 @@ func (p *program) callMethod(s *site, a *atom, symbol string) {
 	for _, field := range fields {
 		if !slices.Contains(s.forwarded, field) {
 			s.forwarded = append(s.forwarded, field)
-			p.watch(p.slot(field), func(a *atom) { p.invoke(s, a) })
+			// What is embedded need not have the outer type's other methods.
+			p.watch(p.slot(field), func(inner *atom) {
+				if inner.kind == objectAtom {
+					p.callMethod(s, inner, inner.symbol)
+				} else {
+					p.invoke(s, inner)
+				}
+			})
 		}
 	}
 }
