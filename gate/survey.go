@@ -105,10 +105,9 @@ func (s *survey) addBuild(ctx context.Context, b build) error {
 			s.programs[call.Start] = true
 		}
 	}
-	if err := s.addTriggers(ctx, units, findings); err != nil {
+	if err := s.describe(ctx, units, findings); err != nil {
 		return err
 	}
-	locateImports(ctx, s.config, b, findings)
 	for _, f := range findings {
 		s.addFinding(f, platform)
 	}
@@ -116,8 +115,9 @@ func (s *survey) addBuild(ctx context.Context, b build) error {
 	return nil
 }
 
-// addTriggers goes program by program: a workspace may have been loaded twice.
-func (s *survey) addTriggers(ctx context.Context, units []unit, findings []Finding) error {
+// describe finds triggers and the places of imports. It goes program by program:
+// a workspace may have been loaded twice.
+func (s *survey) describe(ctx context.Context, units []unit, findings []Finding) error {
 	var programs []*loader.Program
 	programOf := map[string]*loader.Program{}
 	for _, u := range units {
@@ -128,6 +128,7 @@ func (s *survey) addTriggers(ctx context.Context, units []unit, findings []Findi
 		if len(programs) > 1 {
 			own = slices.DeleteFunc(slices.Clone(findings), func(f Finding) bool { return programOf[f.Module] != program })
 		}
+		locateImports(program, own)
 		if err := s.triggers.add(ctx, program, own); err != nil {
 			return err
 		}

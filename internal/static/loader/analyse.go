@@ -28,9 +28,6 @@ type checked struct {
 }
 
 func (r *run) parseAndCheck(n *node, src *sources) (c checked, err error) {
-	if err := r.fill(src); err != nil {
-		return c, err
-	}
 	c.fset = token.NewFileSet()
 	if c.files, err = r.parse(n, c.fset, src); err != nil {
 		return c, err

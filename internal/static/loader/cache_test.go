@@ -3,6 +3,7 @@ package loader
 import (
 	"bufio"
 	"bytes"
+	"encoding/hex"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -116,7 +117,7 @@ func TestDamagedEntriesAreRecomputed(t *testing.T) {
 	for _, share := range []float64{0.3, 1} {
 		damaged := 0
 		for _, name := range entriesIn(dir) {
-			if random.Float64() >= share {
+			if key := digestsKey(); random.Float64() >= share || filepath.Base(name) == hex.EncodeToString(key[:]) {
 				continue
 			}
 			content, err := os.ReadFile(name)

@@ -78,6 +78,14 @@ func (p *Program) Graph(path string) (module string, imports []string) {
 	return v.module, v.imports
 }
 
+// GoFiles returns the files of any package of the build, without its tests'.
+func (p *Program) GoFiles(path string) []string {
+	if n := p.run.graph.byID[path]; n != nil {
+		return n.absolute(slices.Concat(n.GoFiles, n.CgoFiles))
+	}
+	return nil
+}
+
 // Load analyses the packages that the patterns name. A load or type error,
 // or a pattern that matches nothing, is an error.
 func Load(ctx context.Context, config Config) (*Program, error) {
@@ -102,6 +110,7 @@ func Load(ctx context.Context, config Config) (*Program, error) {
 	if err != nil {
 		return nil, err
 	}
+	r.digests.save(r.cache)
 	r.cache.Trim()
 	return newProgram(r)
 }

@@ -20,11 +20,12 @@ type run struct {
 	*toolchain
 	graph     *graph
 	cache     *cache.Cache
+	digests   *digests
 	generated func() (map[string]*generated, error)
 }
 
 func newRun(ctx context.Context, tool *toolchain, g *graph, store *cache.Cache) *run {
-	return &run{tool, g, store, sync.OnceValues(func() (map[string]*generated, error) { return tool.runCgo(ctx, g) })}
+	return &run{tool, g, store, readDigests(store), sync.OnceValues(func() (map[string]*generated, error) { return tool.runCgo(ctx, g) })}
 }
 
 // resolve takes a node's entry from the cache, or else analyses the package.
@@ -47,11 +48,17 @@ func (r *run) resolve(n *node) (err error) {
 	n.key = r.key(n, src)
 	var found bool
 	if n.entry, found = r.lookUp(n, n.key); !found {
+		// The bytes that are hashed must be the bytes that are parsed, or an
+		// edit during the run could leave an entry under the wrong key.
+		isSame, err := r.load(src)
+		if err != nil {
+			return err
+		}
 		if n.entry, err = r.analyse(n, src); err != nil {
 			return err
 		}
 		n.analysed = true
-		if r.cache != nil && r.isUnchanged(n) {
+		if r.cache != nil && isSame && r.cgoSawSame(n, src) {
 			r.cache.Put(n.key, n.entry.encode())
 		}
 	}
@@ -74,10 +81,7 @@ func (r *run) key(n *node, src *sources) cache.Key {
 		h.Strings(s.CC, s.CGO_CFLAGS, s.CGO_CPPFLAGS, s.PKG_CONFIG, s.GOFLAGS)
 		h.Strings(r.config.Tags...)
 	}
-	for _, file := range src.files {
-		h.Strings(file.name)
-		h.Bytes(file.identity())
-	}
+	h.Bytes(src.digest[:])
 	if n.reported && len(n.IgnoredGoFiles) > 0 {
 		// Whether a tag is a switch depends on the files that it would bring in.
 		h.Strings(r.tags()...)
@@ -99,21 +103,6 @@ func (r *run) key(n *node, src *sources) cache.Key {
 		h.Bytes(imported.entry.factsSum[:])
 	}
 	return h.Sum()
-}
-
-// isUnchanged reports whether a node's files are still those that its key
-// stands for. The bytes that are hashed are as a rule the bytes that are parsed,
-// but stamped files are read later, and cgo reads for itself.
-func (r *run) isUnchanged(n *node) bool {
-	if !r.isInstalled(n) && !n.usesCgo() {
-		return true
-	}
-	src, err := r.open(n)
-	if err != nil {
-		return false
-	}
-	defer src.release()
-	return r.key(n, src) == n.key
 }
 
 func (r *run) lookUp(n *node, key cache.Key) (entry, bool) {

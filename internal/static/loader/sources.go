@@ -3,32 +3,25 @@ package loader
 import (
 	"bytes"
 	"cmp"
-	"encoding/binary"
 	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
+
+	"github.com/zerotelemetry/zerotelemetry/internal/static/cache"
 )
 
 // sources holds a package's files in one buffer, which the next package reuses.
 type sources struct {
-	files  []source
-	buffer bytes.Buffer
-	filled bool // whether the files have their content
+	files      []source
+	buffer     bytes.Buffer
+	filled     bool      // whether the files have their content
+	digest     cache.Key // of their names and contents, if there is a cache
+	isRecalled bool      // the digest is from an earlier run
 }
 
 type source struct {
 	name    string
 	content []byte
-	stamp   []byte // its size and time, if they stand for the content
-}
-
-func (s source) identity() []byte {
-	if s.stamp != nil {
-		return s.stamp
-	}
-	return s.content
 }
 
 var spareSources = sync.Pool{New: func() any { return new(sources) }}
@@ -43,30 +36,6 @@ func (n *node) inputs() []string {
 	return names
 }
 
-// isInstalled reports whether a package comes with Go or from the module cache.
-// Nobody edits those in the ordinary way, so their files are known by name, size
-// and time, and a rerun does not read them.
-func (t *toolchain) isInstalled(n *node) bool {
-	modules := t.settings.GOMODCACHE
-	return len(t.overlay) == 0 && (n.Standard || !n.reported && modules != "" && strings.HasPrefix(n.Dir, modules+string(filepath.Separator)))
-}
-
-// open returns a node's inputs, with as much as its key needs.
-func (t *toolchain) open(n *node) (*sources, error) {
-	if !t.isInstalled(n) {
-		return t.read(n, n.inputs())
-	}
-	s := newSources(n.absolute(n.inputs()))
-	for i, file := range s.files {
-		info, err := os.Stat(file.name)
-		if err != nil {
-			return nil, err
-		}
-		s.files[i].stamp = binary.AppendVarint(binary.AppendVarint(nil, info.Size()), info.ModTime().UnixNano())
-	}
-	return s, nil
-}
-
 func (t *toolchain) read(n *node, names []string) (*sources, error) {
 	s := newSources(n.absolute(names))
 	return s, t.fill(s)
@@ -74,7 +43,7 @@ func (t *toolchain) read(n *node, names []string) (*sources, error) {
 
 func newSources(names []string) *sources {
 	s := spareSources.Get().(*sources)
-	s.files, s.filled = s.files[:0], false
+	s.files, s.filled, s.digest, s.isRecalled = s.files[:0], false, cache.Key{}, false
 	for _, name := range names {
 		s.files = append(s.files, source{name: name})
 	}

@@ -136,7 +136,9 @@ func (r *run) sketchOf(n *node) (sketched *sketch.Package, err error) {
 		return nil, err
 	}
 	defer src.release()
-	if r.key(n, src) != n.key {
+	if isSame, err := r.load(src); err != nil {
+		return nil, err
+	} else if !isSame || r.key(n, src) != n.key {
 		return nil, errors.New("a file of " + n.path + " changed during the check; run it again")
 	}
 	c, err := r.parseAndCheck(n, src)

@@ -124,7 +124,7 @@ func (p *program) enter(s *site, inst *instance, index int32, a *atom) {
 	if a != nil {
 		needs = a.maker
 	}
-	if body.Event && s.isOutside && !s.isLabel {
+	if body.Event && !s.isLabel && (s.isOutside || inst.pkg.own && !s.inst.pkg.own) {
 		s = p.under(s, named(Handler, inst.display()), needs)
 	}
 	e := edge{from: s.vertex, to: inst.vertex(body.Region), needs: needs, pos: s.pos, marks: s.marks, isLost: s.isLost, site: s, value: a}

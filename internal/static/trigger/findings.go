@@ -46,14 +46,16 @@ func (s *search) triggersOf(send Send) []Trigger {
 	found := s.collect(func(id stateID) bool { return !id.isBelow() })
 
 	// The states are read for all the chains before another search takes them over.
-	var rest []func()
+	var rest []func() outcomes
 	for _, chain := range send.Chains {
 		if !d.connected[s.at(chain[0])] {
-			rest = append(rest, d.bridge(chain, found))
+			rest = append(rest, d.bridge(chain))
 		}
 	}
 	for _, finish := range rest {
-		finish()
+		for key, o := range finish() {
+			found.add(key, o)
+		}
 	}
 	if len(found) == 0 {
 		return []Trigger{{Kind: None, Default: Off}}
@@ -95,44 +97,44 @@ func (d *descent) isAt(e *edge, at location) bool {
 }
 
 // bridge deals with a finding from which the graph has no call to the send. The
-// function that it returns adds the finding's triggers.
-func (d *descent) bridge(chain []Step, found outcomes) (finish func()) {
+// function that it returns gives the finding's triggers.
+func (d *descent) bridge(chain []Step) (finish func() outcomes) {
 	start := d.at(chain[0])
-	if start.fn == nil {
-		return func() { found.add(triggerKey{kind: Unknown}, outcome{route: chain}) }
+	switch {
+	case start.fn == nil:
+		return func() outcomes { return outcomes{{kind: Unknown}: {route: chain}} }
+	case start.fn.Role == sketch.Imports:
+		return d.bridgeImport(chain)
 	}
 	// The chain's steps from joined on are a route of the graph.
-	joined := 1 + slices.IndexFunc(chain[1:], func(step Step) bool {
-		return d.anyInstance(d.at(step), func(v vertexID) bool { return d.states[below(v)].isSet })
-	})
+	joined := 1 + slices.IndexFunc(chain[1:], func(step Step) bool { _, ok := d.wayFrom(step); return ok })
 	if joined == 0 {
 		joined = len(chain) - 1
 	}
-	var rest way
-	isFirst := true
-	d.anyInstance(d.at(chain[joined]), func(v vertexID) bool {
-		if st := d.states[below(v)]; st.isSet {
-			if !isFirst {
-				st.way = rest.or(st.way)
-			}
-			rest, isFirst = st.way, false
-		}
-		return false
-	})
-	rest.stops = rest.stops.without(isLost)
-	byChain := rest.through(nil, d.marksAlong(chain[1:joined+1]))
-
-	if start.fn.Role == sketch.Imports {
-		return d.bridgeImport(chain, found, byChain)
-	}
-	return func() {
-		suppliers := d.triggersAt(start)
+	rest, _ := d.wayFrom(chain[joined])
+	return func() outcomes {
+		found, suppliers := outcomes{}, d.triggersAt(start)
 		if users := d.usersOf(chain, joined, suppliers); len(users) > 0 {
 			found.addWith(users, rest.through(d.stopsAboveAll(start), 0), chain[joined:])
 		} else {
-			found.addWith(suppliers, byChain, chain)
+			found.addWith(suppliers, rest.through(nil, d.marksAlong(chain[1:joined+1])), chain)
+		}
+		return found
+	}
+}
+
+// wayFrom sums up the routes that the descent has found from a step to the send.
+func (d *descent) wayFrom(step Step) (w way, found bool) {
+	for v := range d.verticesAt(d.at(step)) {
+		if st := d.states[below(v)]; st.isSet {
+			if found {
+				st.way = w.or(st.way)
+			}
+			w, found = st.way, true
 		}
 	}
+	w.stops = w.stops.without(isLost)
+	return w, found
 }
 
 // usersOf returns the triggers of the place that uses what a finding supplies: a
@@ -140,17 +142,29 @@ func (d *descent) bridge(chain []Step, found outcomes) (finish func()) {
 // the handlers that it starts.
 func (d *descent) usersOf(chain []Step, joined int, suppliers outcomes) outcomes {
 	start, use := d.at(chain[0]), d.at(chain[joined])
-	if use.fn == nil || len(suppliers) == 0 || d.callsUnseenCode(d.at(chain[max(joined-1, 0)])) {
+	if use.fn == nil || len(suppliers) == 0 || joined == 0 {
+		return nil
+	}
+	// What a library with a row does in its own code is for the row to say.
+	if d.callsUnseenCode(d.at(chain[joined-1])) && !slices.ContainsFunc(chain[:joined], d.callsFramework) {
 		return nil
 	}
 	users := outcomes{}
-	isForAll := d.anyInstance(start, func(v vertexID) bool { return d.has(v, atStart) })
+	isForAll := false
+	for v := range d.verticesAt(start) {
+		isForAll = isForAll || d.has(v, atStart)
+	}
 	for key, o := range d.triggersAt(use) {
 		if _, supplies := suppliers[key]; isForAll || supplies || key.kind == Handler {
 			users[key] = o
 		}
 	}
 	return users
+}
+
+func (d *descent) callsFramework(step Step) bool {
+	at := d.at(step)
+	return at.fn != nil && slices.ContainsFunc(at.fn.Calls, func(call sketch.Call) bool { return call.Start == at.pos && d.rowOf(call.Symbol).Role != "" })
 }
 
 // callsUnseenCode reports whether a place is a call that the graph may have
@@ -160,7 +174,8 @@ func (d *descent) callsUnseenCode(at location) bool {
 		return true
 	}
 	for i, call := range at.fn.Calls {
-		if call.Start == at.pos && d.rowOf(call.Symbol).Role == "" && !slices.ContainsFunc(at.fn.instances, func(inst *instance) bool {
+		mayCallBack := call.Mode != sketch.Static || slices.ContainsFunc(call.Args, func(arg sketch.Ref) bool { return at.fn.expr(arg).Kind.HoldsCode() })
+		if call.Start == at.pos && mayCallBack && d.rowOf(call.Symbol).Role == "" && !slices.ContainsFunc(at.fn.instances, func(inst *instance) bool {
 			return len(inst.targets[i]) > 0 && !slices.ContainsFunc(inst.targets[i], func(t target) bool { return t.inst == nil })
 		}) {
 			return true
@@ -171,46 +186,52 @@ func (d *descent) callsUnseenCode(at location) bool {
 
 func (d *descent) stopsAboveAll(at location) (stops stopSet) {
 	isFirst := true
-	d.anyInstance(at, func(v vertexID) bool {
-		if d.has(v, reached) {
-			if own := d.stopsAbove(v); isFirst {
-				stops, isFirst = own, false
-			} else {
-				stops = stops.or(own)
-			}
+	for v := range d.verticesAt(at) {
+		switch {
+		case !d.has(v, reached):
+		case isFirst:
+			stops, isFirst = d.stopsAbove(v), false
+		default:
+			stops = stops.or(d.stopsAbove(v))
 		}
-		return false
-	})
+	}
 	return stops
 }
 
 // bridgeImport starts from the initialisers that the descent has met. If there
-// are none, the import only starts a worker, or registers something, for others.
-func (d *descent) bridgeImport(chain []Step, found outcomes, byChain way) (finish func()) {
+// are none, the import only starts a worker or brings a destination with it, and
+// the rest of the chain is judged like any other.
+func (d *descent) bridgeImport(chain []Step) (finish func() outcomes) {
 	initialisers := d.collect(func(id stateID) bool {
 		v := d.vertices[id.vertex()]
 		return id.isBelow() && v.root == Init && slices.ContainsFunc(chain[1:], func(step Step) bool { return step.Package == v.inst.pkg.Path })
 	})
-	return func() {
-		imported := d.stopsAboveAll(d.at(chain[0]))
-		for key, o := range initialisers {
-			found.add(key, outcome{o.through(imported, 0), slices.Concat(chain[:1], o.route)})
+	first := chain[min(1, len(chain)-1)]
+	inner := func() outcomes { return nil }
+	switch last := len(chain) - 1; {
+	case len(initialisers) > 0:
+		inner = func() outcomes { return initialisers }
+	case d.waitsForWork(chain) && d.at(chain[last]).fn != nil:
+		inner = func() outcomes {
+			found := outcomes{}
+			found.addWith(d.triggersAt(d.at(chain[last])), way{}, chain[last:])
+			return found
 		}
-		if len(initialisers) > 0 {
-			return
+	case last > 0 && d.at(first).fn != nil:
+		inner = d.bridge(chain[1:])
+	}
+	return func() outcomes {
+		found := inner()
+		if at := d.at(first); len(found) == 0 && (at.fn == nil || !at.fn.pkg.own || len(chain) == 1) {
+			found = outcomes{{Init, first.Package}: {way{}.through(nil, d.marksAlong(chain)), chain[min(1, len(chain)-1):]}}
 		}
-		if end := d.at(chain[len(chain)-1]); end.fn != nil && d.waitsForWork(chain) && len(d.triggersAt(end)) > 0 {
-			found.addWith(d.triggersAt(end), way{stops: imported}, chain[len(chain)-1:])
-			return
-		}
-		owner := chain[min(1, len(chain)-1)].Package
-		for _, step := range chain[1:] {
-			if at := d.at(step); at.fn != nil && at.fn.Role == sketch.Init {
-				owner = step.Package
-				break
+		for key, o := range found {
+			if o.way = o.through(d.stopsAboveAll(d.at(chain[0])), 0); key.kind == Init && len(chain) > 1 {
+				o.route = slices.Concat(chain[:1], o.route)
 			}
+			found[key] = o
 		}
-		found.add(triggerKey{Init, owner}, outcome{byChain.through(imported, 0), chain})
+		return found
 	}
 }
 
@@ -232,15 +253,14 @@ func (d *descent) waitsForWork(chain []Step) bool {
 func (d *descent) marksAlong(steps []Step) (marks sketch.Marks) {
 	for _, step := range steps {
 		at := d.at(step)
-		d.anyInstance(at, func(v vertexID) bool {
+		for v := range d.verticesAt(at) {
 			marks |= d.timingOf(v)
 			if inst, body := d.vertices[v].inst, at.fn.Regions[at.region].Body; body > 0 {
 				for e := range d.into(inst.vertex(inst.Bodies[body].Region)) {
 					marks |= e.marks
 				}
 			}
-			return false
-		})
+		}
 	}
 	return marks
 }

@@ -1,7 +1,7 @@
 package trigger
 
 import (
-	"slices"
+	"iter"
 
 	"github.com/zerotelemetry/zerotelemetry/internal/static/observed"
 	"github.com/zerotelemetry/zerotelemetry/internal/static/trigger/sketch"
@@ -132,8 +132,8 @@ func (s *search) offer(id stateID, offered state) {
 
 // seed starts routes at a place, in each instance of its function.
 func (s *search) seed(at location, side func(vertexID) stateID, w way, tail []Step) {
-	for _, inst := range at.fn.instances {
-		if v := inst.vertex(at.region); s.has(v, reached) || side(v).isBelow() {
+	for v := range s.verticesAt(at) {
+		if s.has(v, reached) || side(v).isBelow() {
 			s.offer(side(v), state{way: w.through(nil, s.timingOf(v)), next: noState, tail: tail})
 		}
 	}
@@ -225,6 +225,10 @@ func (s *search) triggersAt(at location) outcomes {
 	return found
 }
 
-func (s *search) anyInstance(at location, test func(vertexID) bool) bool {
-	return at.fn != nil && slices.ContainsFunc(at.fn.instances, func(inst *instance) bool { return test(inst.vertex(at.region)) })
+// verticesAt yields a place in each instance of its function.
+func (s *search) verticesAt(at location) iter.Seq[vertexID] {
+	return func(yield func(vertexID) bool) {
+		for i := 0; at.fn != nil && i < len(at.fn.instances) && yield(at.fn.instances[i].vertex(at.region)); i++ {
+		}
+	}
 }

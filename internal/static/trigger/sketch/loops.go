@@ -151,7 +151,7 @@ func (d *drawer) endsWithItsWork(body *ast.BlockStmt) (ends bool) {
 					return false
 				}
 			case *ast.CommClause:
-				if from := receivedFrom(n.Comm); from != nil && !isClock(d.Info.TypeOf(from)) {
+				if from := receivedFrom(n.Comm); from != nil && !isClock(d.Info.TypeOf(from)) && !d.receivesResult(n.Comm) {
 					return false
 				}
 			case *ast.ForStmt, *ast.RangeStmt, *ast.SwitchStmt, *ast.TypeSwitchStmt, *ast.SelectStmt:
@@ -165,6 +165,17 @@ func (d *drawer) endsWithItsWork(body *ast.BlockStmt) (ends bool) {
 	}
 	visit(body, true)
 	return ends
+}
+
+// receivesResult tells the outcome of some work from a signal to stop, a failure
+// and a channel that is read until it is closed.
+func (d *drawer) receivesResult(comm ast.Stmt) bool {
+	assign, ok := comm.(*ast.AssignStmt)
+	if !ok || len(assign.Lhs) > 1 {
+		return false
+	}
+	typ := d.Info.TypeOf(assign.Rhs[0])
+	return !isError(typ) && !isNamed(typ, "os", "Signal")
 }
 
 func (d *drawer) isFailureTest(cond ast.Expr) bool {
