@@ -112,15 +112,27 @@ func (d *descent) bridge(chain []Step) (finish func() outcomes) {
 		joined = len(chain) - 1
 	}
 	rest, _ := d.wayFrom(chain[joined])
+	// And from used on, one that the graph knows to be taken.
+	used := joined + max(0, slices.IndexFunc(chain[joined:], d.isReached))
+	restOfUse, _ := d.wayFrom(chain[used])
 	return func() outcomes {
 		found, suppliers := outcomes{}, d.triggersAt(start)
-		if users := d.usersOf(chain, joined, suppliers); len(users) > 0 {
-			found.addWith(users, rest.through(d.stopsAboveAll(start), 0), chain[joined:])
+		if users := d.usersOf(chain, used, suppliers); len(users) > 0 {
+			found.addWith(users, restOfUse.through(d.stopsAboveAll(start), 0), chain[used:])
 		} else {
 			found.addWith(suppliers, rest.through(nil, d.marksAlong(chain[1:joined+1])), chain)
 		}
 		return found
 	}
+}
+
+func (d *descent) isReached(step Step) bool {
+	for v := range d.verticesAt(d.at(step)) {
+		if d.has(v, reached) {
+			return true
+		}
+	}
+	return false
 }
 
 // wayFrom sums up the routes that the descent has found from a step to the send.
@@ -146,7 +158,7 @@ func (d *descent) usersOf(chain []Step, joined int, suppliers outcomes) outcomes
 		return nil
 	}
 	// What a library with a row does in its own code is for the row to say.
-	if d.callsUnseenCode(d.at(chain[joined-1])) && !slices.ContainsFunc(chain[:joined], d.callsFramework) {
+	if slices.ContainsFunc(chain[:joined], d.callsUnseenCode) && !slices.ContainsFunc(chain[:joined], d.callsFramework) {
 		return nil
 	}
 	users := outcomes{}
@@ -169,7 +181,8 @@ func (d *descent) callsFramework(step Step) bool {
 
 // callsUnseenCode reports whether a place is a call that the graph may have
 // failed to follow.
-func (d *descent) callsUnseenCode(at location) bool {
+func (d *descent) callsUnseenCode(step Step) bool {
+	at := d.at(step)
 	if at.fn == nil {
 		return true
 	}

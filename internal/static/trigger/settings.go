@@ -48,6 +48,7 @@ func (p *program) bindingsOf(field string) []binding {
 func (p *program) bindDecoding(d decoding) {
 	sc, format := p.scopeOf(d.inst), formatOf(d.row)
 	w := structWalk{program: p, format: format, library: d.row.Library}
+	w.onlyBools = format.OnlyFiles && !d.inst.pkg.own
 	w.isUsers = d.row.From == framework.None || p.value(sc, argument(d.call, d.row.From)) == term.File
 	if _, isKnown := p.value(sc, argument(d.call, d.row.Name)).Known(); !isKnown && d.row.Name != framework.None {
 		return
@@ -67,6 +68,8 @@ type structWalk struct {
 	format  *framework.Row
 	library string
 	isUsers bool // the data is known to be the user's
+	// The JSON files that a library reads are mostly credentials and state.
+	onlyBools bool
 }
 
 func (w structWalk) separator() string {
@@ -166,7 +169,7 @@ func (w structWalk) bind(symbol string, field sketch.Field, prefix, name string,
 			w.bindings[symbol] = append(w.bindings[symbol], b)
 		}
 	}
-	if !w.isUsers {
+	if !w.isUsers || w.onlyBools && typeOf(field.Kind) != term.Bool {
 		if add(binding{}); w.format.OnlyFiles {
 			return
 		}

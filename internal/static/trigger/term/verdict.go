@@ -66,7 +66,7 @@ func candidates(read *Term, constants []string) []string {
 	case read.typ == Number:
 		return distinct.Append([]string{"", "0", "1"}, constants...)
 	}
-	return distinct.Append(distinct.Append([]string{""}, constants...), "1", "true", "false", "0")
+	return distinct.Append([]string{"", "1", "true", "false", "0"}, constants...)
 }
 
 // survey returns where an input is read, and the constants that it is set against.
