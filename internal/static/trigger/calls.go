@@ -70,6 +70,7 @@ func (p *program) wireCall(inst *instance, index int32) {
 		p.watch(p.nodeOf(inst, call.Fun), func(a *atom) { p.invoke(&own, a) })
 	case call.Mode == sketch.Virtual:
 		own.method, own.methods = sketch.Last(call.Symbol), inst.expr(call.Args[0]).Text
+		p.virtual[own.method] = append(p.virtual[own.method], &own)
 		p.watch(p.nodeOf(inst, call.Args[0]), func(a *atom) { p.invoke(&own, a) })
 		if !p.isFollowed(call.Symbol) {
 			p.callOutside(s, index)
@@ -111,6 +112,10 @@ func (p *program) invoke(s *site, a *atom) {
 	}
 }
 
+func (s *site) hasBodies() bool {
+	return slices.ContainsFunc(s.inst.targets[s.call], func(t target) bool { return t.inst != nil })
+}
+
 func (s *site) addTarget(t target) {
 	if s.call != noCall && !slices.Contains(s.inst.targets[s.call], t) {
 		s.inst.targets[s.call] = append(s.inst.targets[s.call], t)
@@ -146,6 +151,10 @@ func (p *program) enter(s *site, inst *instance, index int32, a *atom) {
 	for i, arg := range s.inst.Calls[s.call].Args {
 		if from := p.nodeOf(s.inst, arg); from != nil && i < len(body.Params) && (i > 0 || s.method == "") {
 			p.pour(from, inst.local(body.Params[i]))
+			// What the callee puts in a container, the caller has too.
+			if s.inst.expr(arg).Kind == sketch.Holder && len(inst.writesTo(body.Params[i])) > 0 {
+				p.pour(inst.local(body.Params[i]), from)
+			}
 		}
 	}
 	for _, ref := range s.inst.results[s.call] {

@@ -33,6 +33,8 @@
 //     it, and needs to have been started.
 //  10. A function that is named and never called is lost: it is taken to be called
 //     where it is named. So are the methods of an object that only reflection uses.
+//     A method that nothing calls is called where an interface that it fits is, if
+//     no object is seen to get there.
 //  11. The roots are main, each package's initialisation, and the exported functions
 //     of importable packages that those do not reach.
 //  12. What is made only when the user asks is not run at start, though a loop that

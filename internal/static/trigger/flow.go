@@ -17,6 +17,7 @@ type flow struct {
 	funcs       []*atom                   // every function that is named, and every literal
 	listedAtoms []*atom
 	commands    []*command
+	virtual     map[string][]*site // the calls of interfaces, by method
 	hooks       []hook
 	handed      []handedObject
 	decoded     []decoding
@@ -34,7 +35,7 @@ func newFlow() flow {
 	return flow{
 		slots: map[string]*node{}, types: map[string]*atom{}, listings: map[listingKey]*atom{},
 		implemented: map[[2]string]bool{}, methods: map[[2]string]foundMethod{},
-		loose: &node{}, outside: &atom{kind: outsideAtom},
+		virtual: map[string][]*site{}, loose: &node{}, outside: &atom{kind: outsideAtom},
 	}
 }
 

@@ -21,6 +21,7 @@ func (p *program) findRoots() {
 	}
 	p.callLostFunctions()
 	p.spread(reached)
+	p.callLostObjects()
 	if p.callLostMethods() {
 		p.callLostFunctions()
 		p.spread(reached)
@@ -66,6 +67,34 @@ func (p *program) callLostFunctions() {
 				p.invoke(s, a)
 			}
 			p.followValues()
+		}
+	}
+}
+
+// callLostObjects looks after objects whose flow was lost on the way. A method
+// that nothing is seen to call is called by each call that its type would fit.
+func (p *program) callLostObjects() {
+	tried := map[*function]bool{}
+	for found := true; found; {
+		found = false
+		for _, own := range p.Own {
+			for _, fn := range p.packages[own.Path].functions {
+				object := p.types[sketch.Owner(fn.Symbol)]
+				if object == nil || tried[fn] || !p.has(object.maker, reached) || p.isReached(fn) {
+					continue
+				}
+				tried[fn] = true
+				for _, s := range p.virtual[sketch.Last(fn.Symbol)] {
+					if s.inst.pkg.own && !s.hasBodies() && p.implements(object.symbol, s.methods) {
+						guess := *s
+						guess.call, found = noCall, true
+						p.enter(&guess, fn.shared, 0, object)
+					}
+				}
+			}
+		}
+		if found {
+			p.spread(reached)
 		}
 	}
 }
