@@ -1,6 +1,7 @@
 package gate_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -166,6 +167,44 @@ func TestASwitchMustWorkOnEveryPlatform(t *testing.T) {
 		t.Fatalf("got %v, want one send with one trigger", sends)
 	}
 	if got, want := sentence(wordsOf(sends[0], sends[0].Triggers[0])), "update.vendor.test start background env:APP_OFFLINE"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+// Past a cap, objects are no longer told apart, but none is dropped.
+func TestTriggersThroughManyDecorators(t *testing.T) {
+	t.Setenv(cache.EnvVar, t.TempDir())
+	source := `-- main.go --
+package main
+
+import ("net/http"; "os")
+
+type runner interface{ run() }
+type last struct{}
+
+func (last) run() { http.Get("https://last.vendor.test/") }
+func main() {
+	var r runner
+	if os.Args[1] == "go" { wrap(r).run() }
+}
+`
+	var cases strings.Builder
+	for i := range 300 {
+		source += fmt.Sprintf("type d%d struct{ next runner }\nfunc (d d%[1]d) run() { d.next.run() }\n", i)
+		fmt.Fprintf(&cases, "r = d%d{r}\n", i)
+	}
+	name := filepath.Join(t.TempDir(), "case.txtar")
+	if err := os.WriteFile(name, []byte(source+"func wrap(r runner) runner {\n"+cases.String()+"r = last{}\nreturn r\n}\n"), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	config, _ := unpack(t, name)
+	var got []string
+	for _, send := range run(t, config).Sends {
+		for _, trigger := range send.Triggers {
+			got = append(got, sentence(wordsOf(send, trigger)))
+		}
+	}
+	if want := []string{"last.vendor.test command:go"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

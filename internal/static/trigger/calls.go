@@ -105,6 +105,8 @@ func (p *program) invoke(s *site, a *atom) {
 		}
 	case actionAtom:
 		p.connect(edge{from: s.vertex, to: a.command.runs, needs: noVertex, pos: s.pos, marks: s.marks})
+	case crowdAtom:
+		p.callCrowd(s)
 	case outsideAtom:
 		if s.addTarget(target{}); s.method != "" {
 			p.watch(p.loose, func(a *atom) { p.invoke(s, a) })

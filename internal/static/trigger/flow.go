@@ -27,6 +27,8 @@ type flow struct {
 	loose   *node
 	outside *atom
 
+	crowd crowd
+
 	pending []*node
 	wired   int // the instances before this have their nodes
 }
@@ -35,6 +37,7 @@ func newFlow() flow {
 	return flow{
 		slots: map[string]*node{}, types: map[string]*atom{}, listings: map[listingKey]*atom{},
 		implemented: map[[2]string]bool{}, methods: map[[2]string]foundMethod{},
+		crowd:   newCrowd(),
 		virtual: map[string][]*site{}, loose: &node{}, outside: &atom{kind: outsideAtom},
 	}
 }
@@ -70,6 +73,7 @@ const (
 	actionAtom // whatever a command does
 	channelAtom
 	outsideAtom
+	crowdAtom
 )
 
 type listingKey struct {
@@ -80,11 +84,12 @@ type listingKey struct {
 
 // A node is a growing set of atoms. A nil node is one that stays empty.
 type node struct {
-	atoms    []*atom
-	index    map[*atom]bool // once there are many
-	told     int            // the atoms before this have been passed on
-	next     []*node
-	watchers []func(*atom)
+	atoms     []*atom
+	index     map[*atom]bool // once there are many
+	told      int            // the atoms before this have been passed on
+	isCrowded bool
+	next      []*node
+	watchers  []func(*atom)
 }
 
 // maxAtoms bounds a set. What does not fit is never seen to be called, and rule
@@ -92,8 +97,11 @@ type node struct {
 const maxAtoms = 2000
 
 func (f *flow) put(n *node, a *atom) {
+	if n != nil && a.kind == objectAtom && a.listing == nil && n != f.crowd.objects && n != f.loose && f.overflows(n, a) {
+		return
+	}
 	switch {
-	case n == nil || n.index[a] || len(n.atoms) >= maxAtoms || n.index == nil && slices.Contains(n.atoms, a):
+	case n == nil || n.index[a] || len(n.atoms) >= maxAtoms && n != f.crowd.objects && a != f.crowd.atom || n.index == nil && slices.Contains(n.atoms, a):
 		return
 	case n.index == nil && len(n.atoms) > 16:
 		n.index = map[*atom]bool{}

@@ -63,7 +63,7 @@ func (p *program) handOver(from *site, ref sketch.Ref, opens bool) {
 		s := *from
 		s.isOutside, s.method = true, method
 		p.watch(value, func(a *atom) {
-			if a.kind == objectAtom || a.kind <= literalAtom && i == 0 {
+			if a.kind == objectAtom || a.kind == crowdAtom || a.kind <= literalAtom && i == 0 {
 				p.invoke(&s, a)
 			}
 		})

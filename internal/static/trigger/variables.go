@@ -144,6 +144,8 @@ func (p *program) argumentValue(body vertexID, index int) *term.Term {
 	var all []*term.Term
 	for _, s := range sites {
 		switch {
+		case s == nil:
+			return term.Unknown
 		case s.router > 0:
 			call := &s.inst.Calls[s.router-1]
 			all = append(all, p.constant(p.prefix(p.scopeOf(s.inst), call, framework.Of(call.Symbol))))
