@@ -11,6 +11,9 @@ import (
 // Each case mounts the cache in a mount namespace of its own. File modes would
 // not do: they do not stop root.
 func TestBadDisksOnlyCostSpeed(t *testing.T) {
+	if testing.Short() {
+		t.Skip("loads the standard library afresh for each disk")
+	}
 	m := newModule(t, app)
 	for name, mount := range map[string]string{
 		"full":              `mount -t tmpfs -o size=40k none "$DIR"`,

@@ -75,6 +75,9 @@ func init() { New(host).Do() }
 }
 
 func TestRandomEdits(t *testing.T) {
+	if testing.Short() {
+		t.Skip("loads a module many times")
+	}
 	for seed := range uint64(3) {
 		random := rand.New(rand.NewPCG(seed, 1))
 		m, parts := newModule(t, withLibrary), make([]part, len(partPaths))

@@ -156,6 +156,9 @@ func TestMovedCheckoutReportsItsOwnFiles(t *testing.T) {
 }
 
 func TestCgo(t *testing.T) {
+	if testing.Short() {
+		t.Skip("compiles C")
+	}
 	if _, err := exec.LookPath("gcc"); err != nil {
 		t.Skip("needs gcc")
 	}

@@ -113,7 +113,10 @@ var (
 
 // Of returns the row of a symbol such as "net/http ServeMux.Handle". It is never nil.
 func Of(symbol string) *Row {
-	path, member, _ := strings.Cut(symbol, " ")
+	path, member, ok := strings.Cut(symbol, " ")
+	if !ok {
+		return noRow // and the table need not be read
+	}
 	members, ok := byPath.Load(path)
 	if !ok {
 		members, _ = byPath.LoadOrStore(path, table()[importpath.Canonical(path)])

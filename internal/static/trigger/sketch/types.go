@@ -25,11 +25,37 @@ type typeFacts struct {
 	methods string         // of an interface, once asked for
 }
 
-var noFacts = &typeFacts{row: framework.Of("")}
+var (
+	noFacts       = &typeFacts{row: framework.Of("")}
+	functionFacts = &typeFacts{kind: Function, row: noFacts.row}
+	basicFacts    = func() (all [types.UntypedNil + 1]*typeFacts) {
+		for kind := range all {
+			all[kind] = &typeFacts{kind: basicKind(types.Typ[kind]), row: noFacts.row}
+		}
+		return all
+	}()
+)
+
+func basicKind(typ *types.Basic) Kind {
+	switch info := typ.Info(); {
+	case info&types.IsBoolean != 0:
+		return Bool
+	case info&types.IsInteger != 0:
+		return Number
+	case info&types.IsString != 0:
+		return Text
+	}
+	return Opaque
+}
 
 func (t *typeTable) of(typ types.Type) *typeFacts {
-	if typ == nil {
+	switch typ := typ.(type) {
+	case nil, *types.Tuple:
 		return noFacts
+	case *types.Basic:
+		return basicFacts[typ.Kind()]
+	case *types.Signature:
+		return functionFacts
 	}
 	if facts := t.facts[typ]; facts != nil {
 		return facts
@@ -69,14 +95,7 @@ func (t *typeTable) classify(typ types.Type, facts *typeFacts) Kind {
 	}
 	switch typ := typ.Underlying().(type) {
 	case *types.Basic:
-		switch info := typ.Info(); {
-		case info&types.IsBoolean != 0:
-			return Bool
-		case info&types.IsInteger != 0:
-			return Number
-		case info&types.IsString != 0:
-			return Text
-		}
+		return basicKind(typ)
 	case *types.Signature:
 		return Function
 	case *types.Interface:

@@ -39,6 +39,10 @@ func Number[T ~int | ~int32 | ~uint8](c *Coder, n *T) {
 		c.data = binary.AppendVarint(c.data, int64(*n))
 		return
 	}
+	if len(c.data) > 0 && c.data[0]&0x81 == 0 { // most are small
+		*n, c.data = T(c.data[0]>>1), c.data[1:]
+		return
+	}
 	value, width := binary.Varint(c.data)
 	if width <= 0 {
 		c.damaged = true
@@ -63,7 +67,10 @@ func Bool(c *Coder, b *bool) {
 func Text[T ~string](c *Coder, text *T) {
 	n := 0
 	if !c.reading {
-		if n = c.numbers[string(*text)]; n > 0 || *text == "" {
+		if *text != "" {
+			n = c.numbers[string(*text)]
+		}
+		if n > 0 || *text == "" {
 			Number(c, &n)
 			return
 		}
