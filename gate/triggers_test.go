@@ -56,6 +56,9 @@ func testArchives(t *testing.T, folder string) {
 			}
 			result := run(t, config)
 			for _, send := range result.Sends {
+				if folder == "frameworks" && send.At.Module != "app.example/app" {
+					continue // what the libraries themselves can send is beside the point
+				}
 				for _, trigger := range send.Triggers {
 					got = append(got, sentence(wordsOf(send, trigger)))
 					checkRoute(t, send, trigger)

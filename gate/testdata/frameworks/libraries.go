@@ -2,15 +2,24 @@
 package app
 
 import (
+	_ "github.com/alecthomas/kingpin/v2"
 	_ "github.com/alecthomas/kong"
 	_ "github.com/caarlos0/env/v11"
+	_ "github.com/charmbracelet/bubbletea"
 	_ "github.com/gdamore/tcell/v2"
 	_ "github.com/gin-gonic/gin"
 	_ "github.com/go-chi/chi/v5"
+	_ "github.com/go-co-op/gocron/v2"
+	_ "github.com/gofiber/fiber/v2"
+	_ "github.com/gorilla/mux"
+	_ "github.com/hashicorp/cli"
+	_ "github.com/jessevdk/go-flags"
+	_ "github.com/julienschmidt/httprouter"
 	_ "github.com/kelseyhightower/envconfig"
 	_ "github.com/knadh/koanf/providers/confmap"
 	_ "github.com/knadh/koanf/v2"
 	_ "github.com/labstack/echo/v4"
+	_ "github.com/peterbourgon/ff/v3/ffcli"
 	_ "github.com/robfig/cron/v3"
 	_ "github.com/spf13/cobra"
 	_ "github.com/spf13/pflag"
@@ -18,6 +27,7 @@ import (
 	_ "github.com/urfave/cli/v2"
 	_ "github.com/urfave/cli/v3"
 	_ "go.yaml.in/yaml/v3"
+	_ "golang.org/x/sync/errgroup"
 	_ "google.golang.org/grpc"
 	_ "google.golang.org/grpc/health/grpc_health_v1"
 )

@@ -247,24 +247,37 @@ func (p *program) isLeftOut(field string, writes []placedWrite) bool {
 	return set < p.literals[sketch.Owner(field)]
 }
 
-// updated adds a write to those before it in its function. A setter takes the
-// condition under which its only caller calls it.
+// updated adds a write to those before it in its function.
 func (p *program) updated(w placedWrite, before *term.Term) *term.Term {
 	sc := p.scopeOf(w.inst)
 	cond, value := p.guard(sc, w.Region, sketch.NoRegion, false), p.written(sc, w.write)
 	if w.inst.base != noVertex && !cond.HasInputs() && !value.HasInputs() {
-		var callers []*edge
-		for e := range p.into(w.inst.vertex(w.inst.Bodies[w.inst.Regions[w.Region].Body].Region)) {
-			if p.isOpen(e, reached) {
-				callers = append(callers, e)
-			}
-		}
-		if len(callers) == 1 && p.vertices[callers[0].from].inst != nil {
-			caller := p.vertices[callers[0].from]
-			cond = term.And(cond, p.guard(p.scopeOf(caller.inst), caller.region, sketch.NoRegion, false))
+		if outer := p.soleReason(w.inst.vertex(w.Region)); outer.HasInputs() {
+			cond = term.And(cond, outer)
 		}
 	}
 	return term.If(cond, value, before)
+}
+
+// soleReason returns the condition under which a setter's only caller calls it,
+// or an option's only user asks for it.
+func (p *program) soleReason(v vertexID) *term.Term {
+	cond := term.True
+	for i := 0; i < 3 && !cond.HasInputs(); i++ {
+		inst, callers := p.vertices[v].inst, 0
+		for e := range p.into(inst.vertex(inst.Bodies[p.regionOf(v).Body].Region)) {
+			if p.isOpen(e, reached) {
+				if callers, v = callers+1, e.from; e.value != nil && e.value.kind == literalAtom {
+					v = e.value.maker
+				}
+			}
+		}
+		if callers != 1 || p.vertices[v].inst == nil {
+			break
+		}
+		cond = term.And(cond, p.guard(p.scopeOf(p.vertices[v].inst), p.vertices[v].region, sketch.NoRegion, false))
+	}
+	return cond
 }
 
 // isDefault reports whether a write gives a setting its value before the

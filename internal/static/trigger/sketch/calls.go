@@ -38,6 +38,7 @@ func (d *drawer) call(e *ast.CallExpr, marks Marks) results {
 	call, callee := d.callee(e)
 	row := framework.Of(call.Symbol)
 	if callee != nil && callee.Origin().Signature().TypeParams().Len() > 0 {
+		d.instantiate(callee.Origin(), signature, e)
 		signature = callee.Origin().Signature() // arguments become interfaces there
 	}
 	if signature != nil {
@@ -73,6 +74,23 @@ func (d *drawer) call(e *ast.CallExpr, marks Marks) results {
 		}
 		return d.result(index, i, typ)
 	}
+}
+
+// instantiate tells a generic function which struct it is to return, as the zero
+// value of its type parameter. It may hand that to a decoder.
+func (d *drawer) instantiate(generic *types.Func, actual *types.Signature, call *ast.CallExpr) {
+	if actual == nil || actual.Results().Len() == 0 || d.IsStandard(generic.Pkg().Path()) {
+		return
+	}
+	param, isParam := pointee(generic.Signature().Results().At(0).Type()).(*types.TypeParam)
+	returned := pointee(actual.Results().At(0).Type())
+	if _, isStruct := returned.Underlying().(*types.Struct); isParam && isStruct {
+		d.store(d.typeArgument(d.symbol(generic), param), d.assignable(Unknown, returned, param), call.Pos(), Changes)
+	}
+}
+
+func (d *drawer) typeArgument(function string, param *types.TypeParam) Ref {
+	return d.emit(Expr{Op: OpGlobal, Kind: Any, Text: function + "#" + param.Obj().Name()})
 }
 
 func (d *drawer) addCall(call Call, e ast.Node) int32 {

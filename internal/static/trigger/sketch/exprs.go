@@ -35,6 +35,9 @@ func (d *drawer) constant(value constant.Value) Ref {
 }
 
 func (d *drawer) zero(typ types.Type) Ref {
+	if param, ok := typ.(*types.TypeParam); ok {
+		return d.typeArgument(d.fn.Symbol, param)
+	}
 	facts := d.of(typ)
 	if _, isStruct := typ.Underlying().(*types.Struct); isStruct && facts.row.Role == framework.Command {
 		return d.emit(Expr{Op: OpCommand, Kind: Holder, Text: facts.symbol, B: d.region})

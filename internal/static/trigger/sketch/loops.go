@@ -14,8 +14,10 @@ import (
 func (d *drawer) forStatement(s *ast.ForStmt) outcome {
 	defer func(outer place) { d.place = outer }(d.place)
 	d.statement(s.Init)
-	if s.Cond == nil || s.Post == nil && d.isStopSignal(s.Cond, s.Body) {
-		if d.waitsOnClock(s.Body, 1) && !d.endsWithItsWork(s.Body) {
+	from := receivedFrom(s.Post)
+	ticks := from != nil && isClock(d.Info.TypeOf(from))
+	if s.Cond == nil || (s.Post == nil || ticks) && d.isStopSignal(s.Cond, s.Body) {
+		if (ticks || d.waitsOnClock(s.Body, 1)) && !d.endsWithItsWork(s.Body) {
 			d.marks |= Repeats
 		}
 	}
