@@ -5,6 +5,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/zerotelemetry/zerotelemetry/internal/base/localhost"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/observed"
 )
 
 // State is how much is known of a destination.
@@ -14,7 +17,8 @@ const (
 	Local    State = iota // stays on the machine, or is no address at all
 	Known                 // Host says where
 	Unproven              // Origin says where it comes from
-	Pending               // Hole decides, once it is filled
+	Pending               // a parameter decides
+	Relayed               // it is judged where the request or dial is made
 	Answer                // whoever wrote first
 )
 
@@ -22,9 +26,8 @@ const (
 type Verdict struct {
 	State      State
 	Host, Port string
-	Origin     string
-	Vague      bool // Origin is where the analysis lost track, not a real input
-	Hole       Hole
+	Origin     observed.Origin
+	Param      string // the key of the hole, if Pending
 }
 
 // IsIP reports whether the host needs no name lookup.
@@ -36,16 +39,17 @@ func (v Verdict) IsIP() bool {
 const (
 	letters = "abcdefghijklmnopqrstuvwxyz"
 	digits  = "0123456789"
+
+	replyOrigin = observed.Reply
 )
 
 var (
 	localSchemes = []string{"unix", "unixgram", "unixpacket", "unix-abstract", "http+unix", "file", "npipe",
 		"fd", "data", "sqlite", "sqlite3", "inproc", "ipc", "mem", "memory", "bufnet"}
 	// Schemes whose target follows an empty authority, as in dns:///host.
-	targetSchemes = []string{"dns", "passthrough", "xds", "http", "https"}
+	targetSchemes = []string{"dns", "passthrough", "xds"}
 	defaultPorts  = map[string]string{"http": "80", "https": "443", "ws": "80", "wss": "443"}
-	localNames    = []string{"", "localhost", "localhost.localdomain", "ip6-localhost", "ip6-loopback"}
-	fileSuffixes  = []string{"json", "yaml", "yml", "xml", "html", "txt", "go", "js", "css", "gz", "zip", "png", "md", "toml"}
+	fileSuffixes  = []string{"json", "yaml", "yml", "lock", "log", "tmp", "exe", "proto", "pem", "crt", "key", "xml", "html", "txt", "go", "js", "css", "gz", "zip", "png", "md", "toml"}
 )
 
 type url struct {
@@ -95,18 +99,22 @@ func splitHostPort(authority Text) (host, port Text) {
 
 // JudgeURL judges the URL of a request, which needs a scheme to be sent.
 func JudgeURL(t Text) Verdict {
-	v := JudgeAddress(t)
-	if v.State == Local || v.State == Pending || splitURL(t).hasAuthority {
-		return v
+	if splitURL(t).hasAuthority {
+		return JudgeAddress(t)
 	}
-	switch {
-	case t.Leading() == 0 && !isDomain(v.Host):
+	before, hole, _, found := t.cut()
+	if !found || strings.ContainsAny(string(before), "/?#. ") || isLocalPath(t) {
 		return Verdict{}
-	case strings.HasPrefix(v.Host, "*"):
-		_, hole, _, _ := t.cut()
-		return unproven(hole)
 	}
-	return v
+	return judgeHole(hole)
+}
+
+// JudgeDial judges what is given to package net, where a slash makes a file name.
+func JudgeDial(t Text) Verdict {
+	if t.suffix().contains("/") && !t.contains(":") || t.contains(string(restText)) && !t.contains(":") {
+		return Verdict{}
+	}
+	return JudgeAddress(t)
 }
 
 // JudgeAddress judges a host, a host:port, a URL or a socket's path.
@@ -115,17 +123,15 @@ func JudgeAddress(t Text) Verdict {
 	if isLocalPath(t) {
 		return Verdict{}
 	}
-	u := splitURL(Text(strings.ReplaceAll(string(t), string(Hole{Kind: pathMark}.Text()), "")))
+	u := splitURL(Text(strings.ReplaceAll(string(t), string(pathText), "")))
 	if slices.Contains(localSchemes, u.scheme) {
 		return Verdict{}
 	}
 	if u.authority == "" && u.hasAuthority && slices.Contains(targetSchemes, u.scheme) {
-		if target := Text(strings.TrimLeft(string(u.rest), "/")); target.Leading() != 0 || defaultPorts[u.scheme] == "" {
-			return JudgeAddress(target)
-		}
+		return JudgeAddress(Text(strings.TrimLeft(string(u.rest), "/")))
 	}
-	if u.authority.contains(string(tooLong)) { // the host may follow an @ that was cut off
-		u.authority = tooLong
+	if u.authority.contains(string(lostText)) && len(t) > MaxText { // the host may follow an @ that was cut off
+		u.authority = lostText
 	}
 	host, port := splitHostPort(u.authority)
 	if host == "dns" && !u.hasAuthority && port.contains(".") {
@@ -137,15 +143,26 @@ func JudgeAddress(t Text) Verdict {
 			v.Port = string(port)
 		} else if port == "" {
 			v.Port = defaultPorts[u.scheme]
-		} else {
-			v.Port = defaultPorts[string(port)]
+		} else if v.Port = defaultPorts[string(port)]; v.Port == "" && port.IsLiteral() && !isDomain(v.Host) && !v.IsIP() {
+			return Verdict{} // two words and a colon, such as an image and its tag
 		}
 	}
 	return v
 }
 
+// JudgeTarget judges an address that a client may hand to a resolver of its
+// own, which a scheme with no host selects.
+func JudgeTarget(t Text) Verdict {
+	u := splitURL(t)
+	if u.authority == "" && u.scheme != "" && strings.HasPrefix(string(u.rest), "/") && strings.Trim(string(u.rest), "/") == "" &&
+		!slices.Contains(localSchemes, u.scheme) && defaultPorts[u.scheme] == "" {
+		return Verdict{State: Unproven}
+	}
+	return JudgeAddress(t)
+}
+
 func isLocalPath(t Text) bool {
-	if t.Leading() == pathMark || strings.HasSuffix(string(t), ".sock") && !t.contains("://") {
+	if t == nilText || t.Leading() == pathMark || strings.HasSuffix(string(t), ".sock") && !t.contains("://") {
 		return true
 	}
 	return slices.ContainsFunc([]string{"unix:", "unix-abstract:", "file:", "@", "./", "../", `\\.\`}, func(prefix string) bool {
@@ -162,33 +179,40 @@ func judgeHost(host Text) Verdict {
 	whole := judgeName(string(prefix))
 	isWhole := after == "" && whole.State == Known && (isDomain(whole.Host) || whole.IsIP())
 	switch {
-	case hole.Kind == Listener && prefix == "" && after == "":
-		return Verdict{}
-	case hole.Kind == Peer:
-		return Verdict{State: Answer}
-	case isWhole && (hole.Kind == Param || hole.Kind == Opaque):
+	case isWhole && hole.Kind != Input:
 		return whole
-	case hole.Kind == Param || hole.Kind == Slot:
-		return Verdict{State: Pending, Hole: hole}
+	case hole.Kind == Param || hole.Kind == Relay:
+		return judgeHole(hole)
 	case strings.HasPrefix(string(prefix), "127.") && isNumeric(host):
 		return Verdict{}
 	}
-	suffix := string(host[strings.LastIndexByte(string(host), holeClose[0])+1:])
-	if _, domain, ok := strings.Cut(suffix, "."); ok && (isDomain(domain) || domain == "localhost") {
+	for later := range after.Holes {
+		if later.Kind == Param {
+			return judgeHole(later)
+		}
+	}
+	if _, domain, ok := strings.Cut(string(host.suffix()), "."); ok && (isDomain(domain) || domain == "localhost") {
 		return judgeName("." + domain)
 	}
-	v := unproven(hole)
-	if prefix != "" {
-		v.Origin += ", after " + strconv.Quote(string(prefix))
+	if prefix != "" && (hole.Kind == Listener || hole.Kind == Number || hole.Kind == restMark) {
+		hole.Kind = Opaque
 	}
-	return v
+	return judgeHole(hole)
 }
 
-func unproven(hole Hole) Verdict {
-	if hole.Kind != Opaque && hole.Kind != Input {
-		hole.Key = "a computed value"
+// judgeHole judges an address that starts with a hole.
+func judgeHole(hole Hole) Verdict {
+	switch hole.Kind {
+	case Param:
+		return Verdict{State: Pending, Param: hole.Key}
+	case Relay:
+		return Verdict{State: Relayed}
+	case Peer:
+		return Verdict{State: Answer}
+	case Listener, Nil, pathMark, restMark:
+		return Verdict{}
 	}
-	return Verdict{State: Unproven, Origin: hole.Key, Vague: hole.Kind != Input}
+	return Verdict{State: Unproven, Origin: hole.Origin()}
 }
 
 func isNumeric(t Text) bool {
@@ -197,21 +221,21 @@ func isNumeric(t Text) bool {
 }
 
 func judgeName(name string) Verdict {
-	if addr, err := netip.ParseAddr(name); err == nil {
-		if addr = addr.Unmap().WithZone(""); addr.IsLoopback() || addr.IsUnspecified() {
-			return Verdict{}
-		}
-		return Verdict{State: Known, Host: addr.String()}
-	}
-	name = strings.TrimSuffix(strings.ToLower(name), ".")
-	if slices.Contains(localNames, name) || strings.HasSuffix(name, ".localhost") {
+	if localhost.Is(name) {
 		return Verdict{}
 	}
-	if strings.ContainsFunc(name, func(r rune) bool { return r < 0xa1 && !strings.ContainsRune(letters+digits+".-_", r) }) {
-		return Verdict{State: Unproven, Origin: "the pattern " + strconv.Quote(name[:min(len(name), 60)])}
+	if addr, err := netip.ParseAddr(name); err == nil {
+		return Verdict{State: Known, Host: addr.Unmap().WithZone("").String()}
 	}
-	if strings.Contains(name, "..") {
-		return Verdict{State: Unproven, Origin: "a computed value", Vague: true}
+	name = strings.ToLower(name)
+	if trimmed := strings.TrimSuffix(name, "."); strings.Contains(trimmed, ".") {
+		name = trimmed
+	}
+	// What is no host's name had a piece missing, or waits for one to be put in.
+	if strings.ContainsFunc(name, func(r rune) bool { return r < 0xa1 && !strings.ContainsRune(letters+digits+".-_", r) }) ||
+		strings.Contains(name, "..") || strings.Contains(name, "-.") || strings.ContainsAny(name[len(name)-1:], ".-") ||
+		name[0] == '-' || name[0] == '.' && !isDomain(name[1:]) || strings.Trim(name, digits+".") == "" {
+		return Verdict{State: Unproven}
 	}
 	if name[0] == '.' {
 		name = "*" + name
@@ -239,19 +263,27 @@ func LooksLikeAddress(t Text) bool {
 func (v Value) Servers() Value {
 	var out Value
 	for _, t := range v {
-		for _, server := range servers(t.Text) {
+		for _, server := range servers(t.printed()) {
 			out = out.with(t.as(server))
 		}
 	}
 	return out
 }
 
-func servers(t Text) []Text {
-	s := string(t)
+// hostSetting returns where the host starts in a list of settings, or -1.
+func hostSetting(s string) int {
 	for _, key := range []string{"host=", "hostaddr=", "server=", "Server=", "data source=", "Data Source="} {
 		if i := strings.Index(s, key); i == 0 || i > 0 && strings.Contains(" ;?&", s[i-1:i]) {
-			return commaList(upTo(s[i+len(key):], " ;&"))
+			return i + len(key)
 		}
+	}
+	return -1
+}
+
+func servers(t Text) []Text {
+	s := string(t)
+	if i := hostSetting(s); i >= 0 {
+		return commaList(upTo(s[i:], " ;&"))
 	}
 	if i := max(strings.Index(s, "tcp("), strings.Index(s, "tcp6(")); i >= 0 {
 		_, inner, _ := strings.Cut(s[i:], "(")
@@ -279,20 +311,3 @@ func commaList(s string) []Text {
 	}
 	return list
 }
-
-// Proxies returns the proxies that a client's value names.
-func (v Value) Proxies() Value {
-	var out Value
-	for _, t := range v {
-		if proxy, ok := t.Text.tagged(proxyTag); ok {
-			out = out.with(t.as(proxy))
-		}
-	}
-	return out
-}
-
-// IsProxy reports whether t is one of the terms that Proxies returns.
-func (t Text) IsProxy() bool { return t.Leading() == proxyTag }
-
-// IsOption reports whether t is an address given as a functional option.
-func (t Text) IsOption() bool { return t.Leading() == optionTag }

@@ -1,79 +1,34 @@
 package destination
 
-import "strings"
+import "hash/fnv"
 
-// Operations that wait in a Param or Slot hole until it is filled.
+// Place is where a term stands in a list or map: from 1 for lists, and
+// Anywhere for a plain value or an unknown position.
+type Place int16
+
 const (
-	deferElement  = 'i'
-	deferKeys     = 'k'
-	deferHost     = 'h'
-	deferHostname = 'n'
-	deferEnv      = 'e'
-	deferAbsolute = 'a'
-	deferOptions  = 'o'
-	deferSplit    = 's'
-	deferGlobal   = 'g' // does nothing; notes that the hole was read from a global
+	Anywhere Place = 0
+	MapKey   Place = -1
 
-	maxDeferred = 6
+	maxPlace      Place = 32
+	firstKeyPlace Place = 1000
 )
 
-func applyDeferred(operations string, v Value) Value {
-	for _, op := range operations {
-		switch op {
-		case deferElement:
-			v = v.Element(Anywhere)
-		case deferKeys:
-			v = v.Keys()
-		case deferHost:
-			v = v.Host()
-		case deferHostname:
-			v = v.hostname()
-		case deferEnv:
-			v = v.environment()
-		case deferAbsolute:
-			v = v.absolute()
-		case deferOptions:
-			v = v.options()
-		case deferSplit:
-			v = split(v, Of(","))
-		case deferGlobal:
-			v = v.ViaGlobal()
-		}
+// PlaceOfIndex is the place of a list's element i.
+func PlaceOfIndex(i int64) Place {
+	if i < 0 || i >= int64(maxPlace) {
+		return Anywhere
 	}
-	return v
+	return Place(i + 1)
 }
 
-// deferring returns t with op waiting in it, if t is one fillable hole.
-func (t Text) deferring(op rune) (Text, bool) {
-	if kind := t.Leading(); kind != Param && kind != Slot {
-		return t, false
-	}
-	hole, ok := t.Lone()
-	if !ok {
-		return t, false
-	}
-	if op != deferEnv && strings.ContainsRune(hole.deferred, op) {
-		return t, true
-	}
-	if len(hole.deferred) == maxDeferred {
-		return tooMany.Text, true
-	}
-	hole.deferred += string(op)
-	return hole.Text(), true
+// PlaceOfKey is the place of a map's element. Keys may collide, which only
+// costs precision.
+func PlaceOfKey(key string) Place {
+	h := fnv.New32a()
+	h.Write([]byte(key))
+	return firstKeyPlace + Place(h.Sum32()%30000)
 }
-
-// ViaGlobal notes in each Slot hole that it was read from a package variable.
-func (v Value) ViaGlobal() Value {
-	return v.mapText(func(t Text) Text {
-		if t.Leading() == Slot {
-			t, _ = t.deferring(deferGlobal)
-		}
-		return t
-	})
-}
-
-// ViaGlobal reports whether the hole was read from a package variable.
-func (h Hole) ViaGlobal() bool { return strings.ContainsRune(h.deferred, deferGlobal) }
 
 // Placed returns v as one element of a collection.
 func (v Value) Placed(at Place) Value {
@@ -88,70 +43,66 @@ func (v Value) Placed(at Place) Value {
 func (v Value) Element(at Place) Value {
 	var out Value
 	for _, t := range v {
-		if t.At == MapKey {
-			continue
-		}
-		text, mayBeMany := t.Text.deferring(deferElement)
-		mayBeMany = mayBeMany && t.At < at && at < firstKeyPlace
-		if at == Anywhere || t.At == Anywhere || t.At == at || mayBeMany {
-			out = out.with(t.as(text))
+		if t.At != MapKey && (at == Anywhere || t.At == Anywhere || t.At == at) {
+			out = out.with(t.placed(Anywhere))
 		}
 	}
 	return out
 }
 
-// Keys returns the keys of a map.
+// Keys returns the keys of a map. A map that is itself a hole has such keys.
 func (v Value) Keys() Value {
 	var out Value
 	for _, t := range v {
-		if t.At == MapKey {
-			out = out.with(t.as(t.Text))
-		} else if kind := t.Text.Leading(); t.At == Anywhere && (kind == Opaque || kind == Input) {
-			out = out.with(t)
-		} else if text, ok := t.Text.deferring(deferKeys); ok && t.At == Anywhere {
-			out = out.with(t.as(text))
+		if _, isHole := t.Text.Lone(); t.At == MapKey || t.At == Anywhere && isHole && t.Thing == 0 {
+			out = out.with(t.placed(Anywhere))
 		}
 	}
 	return out
 }
 
+// isElement tells the terms of a list from the nil list.
+func (t Term) isElement() bool { return t.At != Anywhere || t.Text != nilText }
+
 // Append returns the list v followed by the list tail.
 func (v Value) Append(tail Value) Value {
-	if len(tail) > 0 {
-		v = v.Filter(func(t Term) bool { return t != Term{} }) // no longer nil
+	tail = tail.Filter(Term.isElement)
+	if len(tail) == 0 {
+		return v
 	}
 	var last Place
+	v = v.Filter(Term.isElement)
 	for _, t := range v {
-		if t.At == Anywhere && t.Text != "" {
+		if t.At == Anywhere {
 			return v.Union(tail.Element(Anywhere))
 		}
 		last = max(last, t.At)
 	}
-	var shifted Value
 	for _, t := range tail {
-		_, fillable := t.Text.deferring(deferElement)
-		switch {
-		case t.At == Anywhere && t.Text == "":
-		case t.At == Anywhere && !fillable:
-			shifted = append(shifted, t)
-		default:
-			shifted = append(shifted, t.placed(t.At.plus(last)))
+		if t.At != Anywhere {
+			if t.At += last; t.At > maxPlace {
+				t.At = Anywhere
+			}
 		}
+		v = v.with(t)
 	}
-	return v.Union(shifted)
+	return v
 }
 
 // Drop returns the list without its first n elements.
 func (v Value) Drop(n Place) Value {
 	var out Value
 	for _, t := range v {
-		if text, fillable := t.Text.deferring(deferElement); fillable {
-			out = out.with(t.as(text))
-		} else if t.At == Anywhere {
+		if t.At == Anywhere {
 			out = out.with(t)
 		} else if t.At > n {
 			out = out.with(t.placed(t.At - n))
 		}
 	}
 	return out
+}
+
+// exactly returns the terms at one place, for lists that were written out.
+func (v Value) exactly(at Place) Value {
+	return v.Filter(func(t Term) bool { return t.At == at || t.At == Anywhere && t.isElement() }).Placed(Anywhere)
 }

@@ -4,64 +4,120 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/zerotelemetry/zerotelemetry/internal/static/observed"
 )
 
-// Function computes a library call's result from its arguments.
+// Function computes a value from others.
 type Function struct {
 	Arity int // negative for any number
 	Apply func(args []Value) Value
+	// Builds marks a function whose result may be longer than its arguments.
+	Builds bool
+	// Waits marks one that takes a default for want of a term, and so must see them all.
+	Waits bool
 }
 
 func unary(f func(Value) Value) Function {
-	return Function{1, func(a []Value) Value { return f(a[0]) }}
+	return Function{Arity: 1, Apply: func(a []Value) Value { return f(a[0]) }}
 }
 
 func binary(f func(Value, Value) Value) Function {
-	return Function{2, func(a []Value) Value { return f(a[0], a[1]) }}
+	return Function{Arity: 2, Apply: func(a []Value) Value { return f(a[0], a[1]) }}
 }
 
-func constant(kind Kind) Function {
-	return Function{0, func([]Value) Value { return OfHole(kind, "") }}
+func ternary(f func(Value, Value, Value) Value) Function {
+	return Function{Arity: 3, Apply: func(a []Value) Value { return f(a[0], a[1], a[2]) }}
 }
 
-// Functions holds what the catalogue's expressions may call.
+func constant(hole Hole) Function {
+	return Function{Apply: func([]Value) Value { return Of(hole.Text()) }}
+}
+
+func building(f Function) Function {
+	f.Builds = true
+	return f
+}
+
+func waiting(f Function) Function {
+	f.Waits = true
+	return f
+}
+
+// Functions holds what summaries and the tables' expressions may apply.
 var Functions = map[string]Function{
-	"concat":     {-1, func(a []Value) Value { return Concat(a...) }},
-	"either":     {-1, either},
-	"replace":    {3, func(a []Value) Value { return replace(a[0], a[1], a[2]) }},
-	"listener":   constant(Listener),
-	"peer":       constant(Peer),
-	"number":     constant(Number),
-	"element":    unary(func(v Value) Value { return v.Element(Anywhere) }),
-	"keys":       unary(Value.Keys),
-	"host":       unary(Value.Host),
-	"hostname":   unary(Value.hostname),
-	"env":        unary(Value.environment),
-	"expandenv":  unary(expandEnv),
-	"file":       unary(tag(pathMark)),
-	"option":     unary(tag(optionTag)),
-	"proxy":      unary(tag(proxyTag)),
-	"input":      unary(described(Input, "")),
-	"unknown":    unary(described(Opaque, "")),
-	"flag":       unary(described(Input, "the flag -")),
-	"setting":    unary(described(Input, "the setting ")),
-	"first":      unary(func(v Value) Value { return v.Element(1) }),
-	"port":       unary(Value.port),
+	"listener": constant(Hole{Kind: Listener}),
+	"peer":     constant(Hole{Kind: Peer}),
+	"number":   constant(Hole{Kind: Number}),
+	"relayed":  constant(Hole{Kind: Relay}),
+	"argument": constant(From(observed.Origin{Kind: observed.Argument})),
+	"reply":    constant(From(observed.Origin{Kind: observed.Reply})),
+	"incoming": constant(From(observed.Origin{Kind: observed.Request})),
+	"env":      unary(named(observed.Environment)),
+	"flag":     unary(named(observed.Flag)),
+	"setting":  unary(named(observed.Setting)),
+	"tool":     unary(named(observed.Tool)),
+	"contents": unary(contents),
+	"read":     unary(read),
+	"unknown":  {Arity: -1, Apply: func(a []Value) Value { return either(a).Blurred() }},
+
+	"either":  {Arity: -1, Apply: either},
+	"or":      binary(orDefault),
+	"element": unary(func(v Value) Value { return v.Element(Anywhere) }),
+	"first":   unary(func(v Value) Value { return v.Element(1) }),
+	"final":   unary(final),
+	"keys":    unary(Value.Keys),
+	"values":  unary(func(v Value) Value { return v.Filter(func(t Term) bool { return t.At != MapKey }) }),
+	"yields":  unary(func(v Value) Value { return v.Element(Anywhere).as(yieldRole) }),
+	"yielded": unary(yielded),
+	"append":  binary(Value.Append),
+	"askeys":  unary(func(v Value) Value { return v.Placed(MapKey) }),
+	"fed":     binary(fed),
+	"program": binary(program),
+	"command": binary(func(name, args Value) Value { return name.Placed(1).Append(args) }),
+
+	"concat":     {Arity: -1, Apply: func(a []Value) Value { return Concat(a...) }, Builds: true},
+	"sprintf":    building(binary(sprintf)),
+	"join":       building(binary(joinList)),
+	"replace":    building(ternary(replace)),
+	"replaceall": building(binary(replacePairs)),
+	"template":   unary(template),
+	"expandenv":  unary(func(v Value) Value { return v.mapText(Text.withVariables) }),
 	"char":       unary(character),
-	"proxies":    unary(func(v Value) Value { return v.Filter(func(t Term) bool { return t.Text.IsProxy() }) }),
+	"split":      binary(split),
+	"before":     binary(cutAt(true)),
+	"after":      binary(cutAt(false)),
+	"prefix":     unary(prefix),
+	"trimprefix": binary(edit(strings.TrimPrefix)),
+	"trimsuffix": binary(edit(strings.TrimSuffix)),
+	"trimleft":   binary(edit(strings.TrimLeft)),
+	"trimright":  binary(edit(strings.TrimRight)),
+
+	"file":       building(unary(func(v Value) Value { return Concat(Of(pathText), v) })),
+	"host":       unary(Value.host),
+	"hostname":   unary(Value.hostname),
+	"port":       unary(Value.port),
+	"scheme":     unary(Value.scheme),
 	"withhost":   binary(withHost),
 	"withscheme": binary(withScheme),
+	"withpath":   binary(withPath),
+	"withopaque": binary(withOpaque),
+	"path":       unary(path),
 	"withport":   binary(withPort),
-	"hostport":   binary(HostPort),
-	"sprintf":    binary(sprintf),
-	"join":       binary(joinList),
-	"split":      binary(split),
-	"trimprefix": binary(trimPrefix),
-	"resolve":    binary(func(base, ref Value) Value { return base.Union(ref.absolute()) }),
-	"under":      binary(under),
-	"command":    binary(func(name, args Value) Value { return name.Placed(1).Append(args) }),
-	"options":    binary(optionsOr),
-	"or":         binary(orDefault),
+	"hostport":   building(binary(hostPort)),
+	"joinpath":   binary(joinPath),
+	"resolve":    binary(resolve),
+	"under":      waiting(binary(under)),
+
+	"proxy":     unary(proxy),
+	"transport": unary(func(v Value) Value { return v.Filter(isTransport) }),
+	"base":      unary(func(v Value) Value { return v.Filter(func(t Term) bool { return !isTransport(t) }) }),
+	"through":   binary(through),
+	"network":   binary(network),
+	"address":   binary(address),
+	"dialer":    binary(dialer),
+	"option":    unary(func(v Value) Value { return v.as(optionRole) }),
+	"options":   waiting(binary(optionsOr)),
 }
 
 func either(args []Value) Value {
@@ -72,31 +128,68 @@ func either(args []Value) Value {
 	return out
 }
 
-func tag(kind Kind) func(Value) Value {
-	return func(v Value) Value { return Concat(OfHole(kind, ""), v) }
-}
-
-func described(kind Kind, prefix string) func(Value) Value {
+// named returns the function that makes an origin from its name.
+func named(kind observed.OriginKind) func(Value) Value {
 	return func(names Value) Value {
-		return names.mapText(func(name Text) Text {
-			if !name.IsLiteral() {
-				return Hole{Kind: kind, Key: "a setting"}.Text()
+		var out Value
+		for _, t := range names {
+			text := From(observed.Origin{Kind: kind}).Text()
+			if t.Text.IsLiteral() && t.Thing == 0 {
+				text = From(observed.Origin{Kind: kind, Name: string(t.Text)}).Text()
+			} else if leading := t.Text.Leading(); leading == Param || leading == Nil {
+				text = t.Text // each caller names its own
 			}
-			return Hole{Kind: kind, Key: prefix + string(name)}.Text()
-		})
+			out = out.with(Term{Text: text})
+		}
+		return out
 	}
 }
 
-func (v Value) environment() Value {
-	return v.mapText(func(name Text) Text {
-		if name.IsLiteral() {
-			return Hole{Kind: Input, Key: "$" + string(name)}.Text()
+// contents returns what the files hold, named by the last part of their paths.
+func contents(paths Value) Value {
+	var out Value
+	for _, t := range paths {
+		name := string(t.Text.suffix())
+		if name = name[strings.LastIndexAny(name, `/\`)+1:]; !t.Text.IsLiteral() && !t.Text.suffix().contains("/") || strings.ContainsAny(name, " %") {
+			name = ""
 		}
-		if waiting, ok := name.deferring(deferEnv); ok && name.Leading() == Param {
-			return waiting
-		}
-		return Hole{Kind: Input, Key: "the environment"}.Text()
-	})
+		out = out.with(Term{Text: From(observed.Origin{Kind: observed.File, Name: name}).Text()})
+	}
+	return out
+}
+
+// read returns all that a reader gives: its text, if it is a string's or a file's.
+func read(readers Value) Value { return readers.mapText(func(t Text) Text { return t }) }
+
+// final returns the last element of a list.
+func final(list Value) Value {
+	var last Place
+	for _, t := range list {
+		last = max(last, t.At)
+	}
+	return list.Element(last)
+}
+
+// fed returns a command line if what it reads may be a script.
+func fed(line, input Value) Value {
+	if slices.ContainsFunc(input, func(t Term) bool { return t.Text != "" && t.Text.Leading() == 0 || t.Text.Leading() == Param }) {
+		return line
+	}
+	return Of(nilText)
+}
+
+// program returns a command line with another program in its first place.
+func program(name, line Value) Value {
+	return name.Placed(1).Union(line.Filter(func(t Term) bool { return t.At != 1 && !isUnset(t) }))
+}
+
+func isUnset(t Term) bool { return t.Text == "" || t.Text == nilText }
+
+func orDefault(v, fallback Value) Value {
+	if !slices.ContainsFunc(v, isUnset) {
+		return v
+	}
+	return v.Filter(func(t Term) bool { return !isUnset(t) }).Union(fallback)
 }
 
 // character returns the text of a byte or rune.
@@ -104,172 +197,86 @@ func character(v Value) Value {
 	return v.mapText(func(t Text) Text {
 		code, err := strconv.ParseInt(string(t), 10, 32)
 		if err != nil {
-			return Hole{Kind: Opaque, Key: "a character"}.Text()
+			return computedText
 		}
 		return Literal(string(rune(code)))
 	})
 }
 
-func expandEnv(v Value) Value { return v.mapText(Text.withVariables) }
-
-// withVariables turns each $NAME and ${NAME} into a hole.
-func (t Text) withVariables() Text {
-	before, rest, found := strings.Cut(string(t), "$")
-	if !found {
-		return t
+func (v Value) as(role Role) Value {
+	out := slices.Clone(v)
+	for i := range out {
+		out[i].Role = role
 	}
-	rest = strings.TrimPrefix(rest, "{")
-	after := strings.TrimLeft(rest, letters+strings.ToUpper(letters)+digits+"_")
-	variable := Hole{Kind: Input, Key: "$" + rest[:len(rest)-len(after)]}
-	return Text(before) + variable.Text() + Text(strings.TrimPrefix(after, "}")).withVariables()
+	return out
 }
 
-// options keeps the addresses in a list of functional options.
-func (v Value) options() Value {
+// proxy keeps what names a host: a proxy from the environment is the user's own.
+func proxy(v Value) Value {
+	return v.Filter(func(t Term) bool { return LooksLikeAddress(t.Text) }).as(proxyRole)
+}
+
+// A client is the set of ways in which it may reach a host: its dial functions
+// and round trippers, its proxies, and "" for the default way.
+func isTransport(t Term) bool { return t.Thing != 0 || t.IsProxy() || t.Text == "" }
+
+// dialer returns a client whose default way is replaced by those in dial.
+func dialer(client, dial Value) Value {
+	out := client.Filter(func(t Term) bool { return t.Thing != 0 || t.IsProxy() })
+	for _, t := range dial {
+		if !isTransport(t) && t.Text != lostText && t.Text.Leading() != Param {
+			t = Term{}
+		}
+		out = out.with(t)
+	}
+	return out
+}
+
+// through adds the ways that the program has made the default.
+func through(client, defaults Value) Value {
+	if slices.Contains(client, Term{}) {
+		return client.Union(defaults)
+	}
+	return client
+}
+
+// network returns an address as a file's name if its network is local.
+func network(address, networks Value) Value {
 	var out Value
-	for _, t := range v {
-		if address, ok := t.Text.tagged(optionTag); ok {
-			out = out.with(t.as(address))
-		} else if waiting, ok := t.Text.deferring(deferOptions); ok {
-			out = out.with(t.as(waiting))
+	for _, t := range networks {
+		if IsLocalNetwork(t.Text) {
+			out = out.Union(Of(pathText))
+		} else {
+			out = out.Union(address)
 		}
 	}
 	return out
 }
 
+// address replaces an address, unless [network] has made it a file's name.
+func address(old, replacement Value) Value {
+	var out Value
+	for _, t := range old {
+		if t.Text == pathText {
+			out = out.with(t)
+		} else {
+			out = out.Union(replacement)
+		}
+	}
+	return out
+}
+
+// yielded returns what an iterator of the standard library yields. It stands
+// for its elements; one that is not known yields what is not known.
+func yielded(iterator Value) Value {
+	return iterator.Filter(func(t Term) bool { return t.Role == yieldRole || t.Thing == 0 }).as(0)
+}
+
+// optionsOr returns the addresses in a list of functional options.
 func optionsOr(list, fallback Value) Value {
-	if slices.ContainsFunc(list, func(t Term) bool { return t.Text.Leading() == optionTag }) {
-		return list.options()
+	given := list.Filter(func(t Term) bool { return t.Role == optionRole }).as(0).Element(Anywhere)
+	if len(given) > 0 {
+		return given
 	}
-	return fallback.Union(list.options())
-}
-
-func orDefault(v, fallback Value) Value {
-	set := v.Filter(func(t Term) bool { return t.Text != "" })
-	if len(set) == len(v) {
-		return v
-	}
-	return set.Union(fallback)
-}
-
-func trimPrefix(v, prefix Value) Value {
-	if len(prefix) != 1 || !prefix[0].Text.IsLiteral() {
-		return v
-	}
-	return v.mapText(func(t Text) Text { return Text(strings.TrimPrefix(string(t), string(prefix[0].Text))) })
-}
-
-func replace(v, old, with Value) Value {
-	if len(old) != 1 || !old[0].Text.IsLiteral() || old[0].Text == "" {
-		return v.Union(Unknown("a replacement in a string"))
-	}
-	var out Value
-	for _, t := range v {
-		var parts []Value
-		for i, piece := range strings.Split(string(t.Text), string(old[0].Text)) {
-			if i > 0 {
-				parts = append(parts, with)
-			}
-			parts = append(parts, Value{t.as(Text(piece))})
-		}
-		out = out.Union(Concat(parts...))
-	}
-	return out
-}
-
-func split(v, separator Value) Value {
-	if len(separator) != 1 || !separator[0].Text.IsLiteral() || separator[0].Text == "" {
-		return Unknown("a part of a string")
-	}
-	sep := string(separator[0].Text)
-	var out Value
-	for _, t := range v {
-		if waiting, ok := t.Text.deferring(deferSplit); ok && sep == "," {
-			out = out.with(t.as(waiting))
-			continue
-		}
-		exact := t.Text.IsLiteral() && sep != "/" // paths are trimmed
-		if !exact && !strings.ContainsAny(sep, ",;: \n") {
-			out = out.Union(Unknown("a part of a string"))
-			continue
-		}
-		for i, piece := range strings.Split(string(t.Text), sep) {
-			at := Anywhere
-			if exact || i == 0 && Text(piece).IsLiteral() {
-				at = PlaceOfIndex(int64(i))
-			}
-			out = out.with(t.as(Text(piece)).placed(at))
-		}
-	}
-	return out
-}
-
-func joinList(list, separator Value) Value {
-	var last Place
-	for _, t := range list {
-		if t.At == Anywhere {
-			// The order is lost. Elements of a list of hosts still stand for
-			// themselves; pieces of one address do not.
-			if slices.Equal(separator, Of(",")) || slices.Equal(separator, Of(" ")) {
-				return list.Element(Anywhere)
-			}
-			return Unknown("a joined list")
-		}
-		last = max(last, t.At)
-	}
-	var parts []Value
-	for at := Place(1); at <= min(last, maxPlace); at++ {
-		if at > 1 {
-			parts = append(parts, separator)
-		}
-		parts = append(parts, list.exactly(at))
-	}
-	return Concat(parts...)
-}
-
-// exactly returns the terms at one place, for lists that were written out.
-func (v Value) exactly(at Place) Value {
-	return v.Filter(func(t Term) bool { return t.At == at || t.At == Anywhere }).Placed(Anywhere)
-}
-
-func sprintf(formats, args Value) Value {
-	var out Value
-	for _, format := range formats {
-		out = out.Union(formatted(format.Text, args))
-	}
-	return out
-}
-
-func formatted(format Text, args Value) Value {
-	var parts []Value
-	next := Place(1)
-	for rest := string(format); ; {
-		before, after, found := strings.Cut(rest, "%")
-		parts = append(parts, Of(Text(before)))
-		spec := strings.TrimLeft(after, "+-# .*[]"+digits)
-		if !found || spec == "" {
-			return Concat(parts...)
-		}
-		flags := after[:len(after)-len(spec)]
-		if len(flags) == 3 && flags[0] == '[' && flags[2] == ']' {
-			next, flags = Place(flags[1]-'0'), ""
-		}
-		next += Place(strings.Count(flags, "*"))
-		switch arg := args.exactly(next); {
-		case spec[0] == holeOpen[0]:
-			rest = spec
-			continue
-		case spec[0] == '%':
-			parts = append(parts, Of("%"))
-			next--
-		case spec[0] == 'd' && (flags != "" || arg.Has(Opaque)):
-			parts = append(parts, OfHole(Number, ""))
-		case strings.Contains("svdq", spec[:1]) && !strings.Contains(flags, "["):
-			parts = append(parts, arg)
-		default:
-			parts = append(parts, Unknown("a formatted value"))
-		}
-		next++
-		rest = spec[1:]
-	}
+	return fallback
 }

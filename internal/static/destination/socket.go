@@ -5,6 +5,9 @@ import (
 	"strings"
 )
 
+// SocketCall stands for the number of the system call socket.
+const SocketCall = "SYS_SOCKET"
+
 // The numbers on which all systems agree, and Linux's for the rest.
 var familyNames = map[Text]Text{"1": "AF_UNIX", "2": "AF_INET", "10": "AF_INET6", "16": "AF_NETLINK", "17": "AF_PACKET"}
 
@@ -14,7 +17,7 @@ var localFamilies = []Text{"AF_UNIX", "AF_LOCAL", "AF_FILE", "AF_NETLINK", "AF_R
 // JudgeFamily judges a socket's address family. Host holds its name.
 func JudgeFamily(t Text) Verdict {
 	if _, hole, _, found := t.cut(); found {
-		return unlessFillable(hole)
+		return judgeHole(hole)
 	}
 	if name, ok := familyNames[t]; ok {
 		t = name
@@ -29,13 +32,6 @@ func JudgeFamily(t Text) Verdict {
 	return Verdict{State: Known, Host: string(t)}
 }
 
-func unlessFillable(hole Hole) Verdict {
-	if hole.Kind == Param || hole.Kind == Slot {
-		return Verdict{State: Pending, Hole: hole}
-	}
-	return unproven(hole)
-}
-
 // JudgeRawNetwork judges whether a network of package net is raw IP. An
 // unknown network is taken for an ordinary one.
 func JudgeRawNetwork(t Text) Verdict {
@@ -44,7 +40,7 @@ func JudgeRawNetwork(t Text) Verdict {
 		return Verdict{State: Known, Host: string(before)}
 	}
 	if found && before == "" && hole.Kind == Param {
-		return Verdict{State: Pending, Hole: hole}
+		return judgeHole(hole)
 	}
 	return Verdict{}
 }

@@ -1,8 +1,17 @@
 // Package destination models strings that are only partly known, and judges
 // where they lead when used as an address or a command line.
+//
+// A [Text] is a string with holes. A [Value] is a set of terms, ordered by
+// inclusion, and every operation on values is monotone or gives up with a
+// hole: none may turn what could be a host into something local.
 package destination
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/zerotelemetry/zerotelemetry/internal/static/command"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/observed"
+)
 
 // Text is a string in which holes stand for the parts that are not known.
 // A hole holds no printable ASCII, so package strings can cut a Text at any
@@ -13,49 +22,51 @@ type Text string
 type Kind byte
 
 const (
-	Param    Kind = 'p' // a parameter, which each caller fills in
-	Slot     Kind = 's' // a field or variable that another package may set
-	Opaque   Kind = 'u' // something that the analysis cannot follow
-	Input    Kind = 'x' // something chosen at run time: a flag, the environment
+	Param  Kind = 'p' // a parameter, which each caller is judged for
+	Input  Kind = 'x' // what an origin supplies at run time
+	Opaque Kind = 'u' // what code out of sight made, from an origin if one is known
+	Lost   Kind = 'm' // what did not fit under a cap: any text, function or object
+	Above  Kind = 'a' // what a package that imports this one supplies
+	Relay  Kind = 'y' // the address of a request or dial that is judged where it is made
+
 	Number   Kind = 'n' // digits
 	Listener Kind = 'l' // the address of the program's own listener
 	Peer     Kind = 'r' // the address of whoever wrote first
+	Nil      Kind = 'z' // nil, or no value at all
 
-	Code  Kind = 'c' // a function that matters, named by Key
-	Inert Kind = 'z' // a function or object that sends nothing
-
-	OwnDialer Kind = 'd' // a transport that ignores the request's host
-	pathMark  Kind = 'f' // what follows is a file name
-	optionTag Kind = 'o' // what follows is an address given as an option
-	proxyTag  Kind = 'y' // what follows is a transport's proxy
+	thing    Kind = 't' // see [Term.Thing]
+	pathMark Kind = 'f' // what follows is a file name
+	restMark Kind = 'e' // the rest of a URL's path
 )
 
 // Hole is one unknown part of a Text.
 type Hole struct {
 	Kind Kind
-	// Key names a Param, Slot or Code, and describes an Opaque or Input.
-	Key string
-	// deferred lists the operations to apply once the hole is filled.
-	deferred string
+	Key  string // names a Param, and holds the origin of an Input or Opaque
 }
 
 const (
 	holeOpen   = "\x01"
 	holeClose  = "\x02"
-	holeSplit  = '\x03'
-	holeEscape = '\x04'
+	holeEscape = '\x03'
 
-	maxTextLen = 1024
+	// MaxText bounds a Text, in bytes. What is cut off becomes a Lost hole.
+	MaxText = 1 << 16
+)
+
+var (
+	lostText     = Hole{Kind: Lost}.Text()
+	computedText = Hole{Kind: Opaque}.Text()
+	nilText      = Hole{Kind: Nil}.Text()
+	numberText   = Hole{Kind: Number}.Text()
+	thingText    = Hole{Kind: thing}.Text()
+	pathText     = Hole{Kind: pathMark}.Text()
+	restText     = Hole{Kind: restMark}.Text()
 )
 
 // Text returns the hole on its own.
 func (h Hole) Text() Text {
-	b := make([]byte, 0, len(h.Key)+len(h.deferred)+4)
-	b = append(b, holeOpen[0], byte(h.Kind)|0x80)
-	for i := range len(h.deferred) {
-		b = append(b, h.deferred[i]|0x80)
-	}
-	b = append(b, holeSplit)
+	b := append(make([]byte, 0, len(h.Key)+3), holeOpen[0], byte(h.Kind)|0x80)
 	for i := range len(h.Key) {
 		if h.Key[i] >= 0x80 {
 			b = append(b, holeEscape)
@@ -66,41 +77,63 @@ func (h Hole) Text() Text {
 }
 
 func parseHole(body string) Hole {
-	split := strings.IndexByte(body, holeSplit)
-	return Hole{Kind: Kind(body[0] &^ 0x80), deferred: unmask(body[1:split]), Key: unmask(body[split+1:])}
-}
-
-func unmask(s string) string {
-	if s == "" {
-		return ""
-	}
-	var b strings.Builder
-	b.Grow(len(s))
-	for i := 0; i < len(s); i++ {
-		if s[i] == holeEscape {
+	key := make([]byte, 0, len(body)-1)
+	for i := 1; i < len(body); i++ {
+		if body[i] == holeEscape {
 			i++
-			b.WriteByte(s[i])
+			key = append(key, body[i])
 		} else {
-			b.WriteByte(s[i] &^ 0x80)
+			key = append(key, body[i]&^0x80)
 		}
 	}
-	return b.String()
+	return Hole{Kind(body[0] &^ 0x80), string(key)}
 }
 
-var controlBytes = strings.NewReplacer("\x01", "?", "\x02", "?", "\x03", "?", "\x04", "?")
+// From returns the hole for what an origin supplies.
+func From(o observed.Origin) Hole { return Hole{Input, string(rune('A'+o.Kind)) + o.Name} }
+
+// Origin says where the hole's text comes from.
+func (h Hole) Origin() observed.Origin {
+	switch {
+	case h.Kind == Above:
+		return observed.Origin{Kind: observed.Caller}
+	case h.Kind == Peer:
+		return observed.Origin{Kind: observed.Request}
+	case (h.Kind == Input || h.Kind == Opaque) && h.Key != "":
+		return observed.Origin{Kind: observed.OriginKind(h.Key[0] - 'A'), Name: h.Key[1:]}
+	}
+	return observed.Origin{}
+}
+
+var controlBytes = strings.NewReplacer("\x01", "?", "\x02", "?", "\x03", "?")
 
 // Literal returns s as a Text.
 func Literal(s string) Text {
-	if len(s) > maxTextLen {
-		return Text(controlBytes.Replace(s[:maxTextLen-len(tooLong)])).trim() + tooLong
-	}
-	if strings.ContainsAny(s, "\x01\x02\x03\x04") {
+	if strings.ContainsAny(s, "\x01\x02\x03") {
 		s = controlBytes.Replace(s)
+	}
+	if len(s) > MaxText {
+		return Text(s[:MaxText]).trim() + lostText
 	}
 	return Text(s).trim()
 }
 
-var tooLong = Hole{Kind: Opaque, Key: "a string too long to follow"}.Text()
+// A sentence longer than this is no piece of an address or a command line.
+const maxFragment = 24
+
+// IsProse reports whether s is too wordy to be part of an address, a
+// connection string or a command line that runs a known program.
+func IsProse(s string) bool {
+	if len(s) <= maxFragment || !strings.ContainsAny(s, " \n\x00") || strings.Contains(s, "://") || hostSetting(s) >= 0 {
+		return false
+	}
+	for word := range strings.FieldsFuncSeq(s, func(r rune) bool { return r <= ' ' || strings.ContainsRune(";|&(`\"'", r) }) {
+		if word[0] == '-' || command.IsProgram(word) {
+			return false
+		}
+	}
+	return true
+}
 
 // cut splits t around its first hole.
 func (t Text) cut() (before Text, hole Hole, after Text, found bool) {
@@ -131,16 +164,6 @@ func (t Text) Leading() Kind {
 	return Kind(t[1] &^ 0x80)
 }
 
-// Has reports whether t holds a hole of the kind.
-func (t Text) Has(kind Kind) bool {
-	for i := 0; i+1 < len(t); i++ {
-		if t[i] == holeOpen[0] && t[i+1] == byte(kind)|0x80 {
-			return true
-		}
-	}
-	return false
-}
-
 // Holes iterates over the holes of t.
 func (t Text) Holes(yield func(Hole) bool) {
 	for {
@@ -154,15 +177,22 @@ func (t Text) Holes(yield func(Hole) bool) {
 
 func (t Text) contains(s string) bool { return strings.Contains(string(t), s) }
 
+// suffix returns what follows the last hole.
+func (t Text) suffix() Text { return t[strings.LastIndexByte(string(t), holeClose[0])+1:] }
+
 // join concatenates within the length limit.
 func (t Text) join(next Text) Text {
-	if len(t)+len(next) <= maxTextLen {
+	switch {
+	case t == nilText || next == nilText:
+		return nilText
+	case t == "" || next == "":
+		return t + next
+	case len(t)+len(next) <= MaxText:
 		return (t + next).trim()
-	}
-	if strings.HasSuffix(string(t), string(tooLong)) {
+	case strings.HasSuffix(string(t), string(lostText)):
 		return t
 	}
-	return (t + tooLong).trim()
+	return t + lostText
 }
 
 // trim drops the path of a URL, which cannot change the host. That keeps sets
@@ -182,21 +212,26 @@ func (t Text) trim() Text {
 		if strings.HasPrefix(s[slash-1:], "://") { // a scheme was added to a URL that had one
 			return t[host:].trim()
 		}
-	} else if t.Leading() == 0 || s[slash-1] == ':' {
+	} else if t.Leading() == 0 || s[slash-1] == ':' || strings.HasSuffix(s, ".sock") || command.IsProgram(s[slash:]) {
 		return t
 	}
 	// A list or a command line may name another host further on.
-	if strings.ContainsAny(s, " \t\n,;") || strings.Contains(s[slash:], "host=") {
+	if slash == len(s)-1 || strings.ContainsAny(s, " \t\n,;") || strings.Contains(s[slash:], "host=") {
 		return t
 	}
-	return t[:slash+1]
+	return t[:slash+1] + restText
 }
 
-// tagged returns what follows the tag that t starts with.
-func (t Text) tagged(tag Kind) (Text, bool) {
-	if t.Leading() != tag {
-		return t, false
+// String writes each hole in angle brackets.
+func (t Text) String() string {
+	before, hole, after, found := t.cut()
+	if !found {
+		return string(t)
 	}
-	_, _, after, _ := t.cut()
-	return after, true
+	name := map[Kind]string{Param: "parameter", Opaque: "computed", Lost: "lost", Above: "caller", Relay: "relayed", Number: "number",
+		Listener: "listener", Peer: "peer", Nil: "nil", thing: "thing", pathMark: "file", restMark: "path"}[hole.Kind]
+	if origin := hole.Origin(); hole.Kind == Input || hole.Kind == Opaque && hole.Key != "" {
+		name = strings.TrimPrefix(name+" from "+origin.String(), " from ")
+	}
+	return string(before) + "<" + name + ">" + after.String()
 }

@@ -2,125 +2,63 @@ package destination
 
 import (
 	"cmp"
-	"hash/fnv"
+	"fmt"
 	"slices"
 	"strings"
 )
 
 // Term is one possibility.
 type Term struct {
-	Text Text
-	At   Place
-	// Guard, if set, names a condition without which the term cannot occur.
-	// Dropping it is always safe.
-	Guard string
+	// Thing, if set, is a function, object or interface value. Only the solver
+	// that numbered it knows which.
+	Thing int32
+	At    Place
+	Role  Role
+	// Doubtful marks a bare word that came through a slot shared by many
+	// values, where a host would stand. It names no host.
+	Doubtful bool
+	Text     Text
 }
 
-func (t Term) placed(at Place) Term { return Term{t.Text, at, t.Guard} }
-
-func (t Term) as(text Text) Term { return Term{Text: text, Guard: t.Guard} }
-
-// Place is where a term stands in a list or map: from 1 for lists, and
-// Anywhere for a plain value or an unknown position.
-type Place int16
+// Role marks the terms that are a client's proxy, an option, or what an iterator yields.
+type Role uint8
 
 const (
-	Anywhere Place = 0
-	MapKey   Place = -1
-
-	maxPlace      Place = 32
-	firstKeyPlace Place = 1000
+	proxyRole Role = iota + 1
+	optionRole
+	yieldRole
 )
 
-// PlaceOfIndex is the place of a list's element i.
-func PlaceOfIndex(i int64) Place {
-	if i < 0 || i >= int64(maxPlace) {
-		return Anywhere
-	}
-	return Place(i + 1)
+// as returns t with another text, in no place.
+func (t Term) as(text Text) Term { return Term{Text: text, Doubtful: t.Doubtful} }
+
+func (t Term) placed(at Place) Term {
+	t.At = at
+	return t
 }
 
-// PlaceOfKey is the place of a map's element. Keys may collide, which only
-// costs precision.
-func PlaceOfKey(key string) Place {
-	h := fnv.New32a()
-	h.Write([]byte(key))
-	return firstKeyPlace + Place(h.Sum32()%30000)
-}
-
-func (p Place) plus(offset Place) Place {
-	switch {
-	case offset == Anywhere:
-		return p
-	case p == Anywhere || offset < 0 || offset >= firstKeyPlace:
-		return offset
-	case p > 0 && p+offset <= maxPlace:
-		return p + offset
-	}
-	return Anywhere
-}
+// IsProxy reports whether t is the proxy of a client.
+func (t Term) IsProxy() bool { return t.Role == proxyRole }
 
 // Value is the set of things that an expression may hold. A collection holds
 // its elements, and a pointer what it points to. Values are never modified.
 type Value []Term
 
-// Caps on a Value. What does not fit becomes one Opaque term, so that a cap
-// can make an answer unproven but never local.
-const (
-	maxTerms    = 32
-	maxURLTerms = 64 // URLs are what users want named, so they get more room
-	maxCode     = 256
-	maxOpaque   = 2 // more reasons for "unproven" tell nothing new
-)
-
-var tooMany = Term{Text: Hole{Kind: Opaque, Key: "more values than can be followed"}.Text()}
-
 // Of returns the value that is t and nothing else.
 func Of(t Text) Value { return Value{{Text: t}} }
 
-// OfHole returns the value that is one hole.
-func OfHole(kind Kind, key string) Value { return Of(Hole{Kind: kind, Key: key}.Text()) }
+// OfHole returns the value that is one hole with no key.
+func OfHole(kind Kind) Value { return Of(Hole{Kind: kind}.Text()) }
 
-// Unknown returns a value that cannot be followed beyond origin.
-func Unknown(origin string) Value { return OfHole(Opaque, origin) }
-
-func (t Term) isVague() bool { return t.Text.Leading() == Opaque && !t.Text.contains("://") }
-
-func (t Term) covers(other Term) bool { return t.Guard == "" || t.Guard == other.Guard }
+// OfThing returns the value that is one function, object or interface value.
+func OfThing(id int32) Value { return Value{{Text: thingText, Thing: id}} }
 
 // with adds t to v, which the caller owns.
 func (v Value) with(t Term) Value {
-	code, vague, isVague := 0, 0, t.isVague()
-	for _, have := range v {
-		switch {
-		case have.At == t.At && have.Text == t.Text && have.covers(t):
-			return v
-		case have.Text.Leading() == Code:
-			code++
-		case isVague && have.At == t.At && have.isVague() && have.covers(t):
-			vague++
-		}
-	}
-	fits := len(v)-code < maxTerms
-	switch {
-	case vague >= maxOpaque:
-		return v
-	case t.Text.Leading() == Code:
-		fits = code < maxCode
-	case !fits && t.Text.contains("://"):
-		fits = len(v)-code < maxURLTerms
-	}
-	if fits {
-		return append(v, t)
-	}
-	overflow := tooMany
-	if t.At < firstKeyPlace {
-		overflow.At = t.At
-	}
-	if slices.Contains(v, overflow) {
+	if slices.Contains(v, t) {
 		return v
 	}
-	return append(v, overflow)
+	return append(v, t)
 }
 
 // Union returns v followed by what is new in other.
@@ -138,9 +76,9 @@ func (v Value) Union(other Value) Value {
 	return v
 }
 
-// Has reports whether any term holds a hole of the kind.
+// Has reports whether a term starts with a hole of the kind.
 func (v Value) Has(kind Kind) bool {
-	return slices.ContainsFunc(v, func(t Term) bool { return t.Text.Has(kind) })
+	return slices.ContainsFunc(v, func(t Term) bool { return t.Text.Leading() == kind })
 }
 
 // Filter returns the terms that keep accepts.
@@ -154,13 +92,76 @@ func (v Value) Filter(keep func(Term) bool) Value {
 	return out
 }
 
+// mapText changes each term that is text. Nil stays nil.
 func (v Value) mapText(f func(Text) Text) Value {
 	var out Value
 	for _, t := range v {
-		out = out.with(Term{f(t.Text), t.At, t.Guard})
+		if t.Text != nilText {
+			t.Text, t.Thing = f(t.printed()), 0
+		}
+		out = out.with(t)
 	}
 	return out
 }
+
+func (t Term) printed() Text {
+	if t.Thing != 0 {
+		return computedText
+	}
+	return t.Text
+}
+
+// Added returns v and more, and whether they fit in room terms of each sort.
+// When the plain texts or the things do not, one Lost term takes their place
+// and that of all later ones. URLs and origins stay, for reports to name.
+func (v Value) Added(more Value, room int) (sum Value, whole bool) {
+	isLost := slices.Contains(v, lostTerm)
+	if !isLost && len(v)+len(more) <= room && !slices.Contains(more, lostTerm) {
+		return v.Union(more), true
+	}
+	var used [sorts]int
+	for _, t := range v {
+		used[t.sort()]++
+	}
+	sum, whole = slices.Clip(v), true
+	loses := !isLost && slices.Contains(more, lostTerm)
+	for _, t := range more {
+		switch sort := t.sort(); {
+		case sort < nameable && (isLost || loses), slices.Contains(sum, t):
+		case used[sort] < room:
+			used[sort]++
+			sum = append(sum, t)
+		default:
+			loses, whole = !isLost, isLost
+		}
+	}
+	if loses {
+		sum = append(sum.Filter(func(t Term) bool { return t.sort() == nameable }), lostTerm)
+	}
+	return sum, whole
+}
+
+var lostTerm = Term{Text: lostText}
+
+const (
+	plainText = iota
+	aThing
+	nameable
+	sorts
+)
+
+func (t Term) sort() int {
+	switch kind := t.Text.Leading(); {
+	case t.Thing != 0:
+		return aThing
+	case kind == Input || kind == Param || kind == Relay || t.Text.contains("://") || kind == 0 && t.Text.contains(".") && isHostAndPort(t.Text):
+		return nameable
+	}
+	return plainText
+}
+
+// A product of values with more terms than this ends in a Lost term.
+const maxProduct = 128
 
 // Concat returns every concatenation of one term from each value.
 func Concat(values ...Value) Value {
@@ -168,8 +169,17 @@ func Concat(values ...Value) Value {
 	for _, v := range values {
 		var next Value
 		for _, left := range out {
+			// What follows the start of a URL's path changes nothing.
+			if strings.HasSuffix(string(left.Text), string(restText)) && len(v) > 0 && !slices.ContainsFunc(v, startsAnotherWord) {
+				next = next.with(left)
+				continue
+			}
 			for _, right := range v {
-				next = next.with(Term{Text: left.Text.join(right.Text.printed()), Guard: cmp.Or(left.Guard, right.Guard)})
+				if len(next) >= maxProduct {
+					next = next.with(left.as(left.Text.join(lostText)))
+					break
+				}
+				next = next.with(concat(left, right))
 			}
 		}
 		out = next
@@ -177,83 +187,101 @@ func Concat(values ...Value) Value {
 	return out
 }
 
-var printedObject = Hole{Kind: Opaque, Key: "a value's own formatting"}.Text()
+func startsAnotherWord(t Term) bool { return strings.ContainsAny(string(t.Text), " \t\n,;") }
 
-func (t Text) printed() Text {
-	if kind := t.Leading(); kind == Code || kind == Inert {
-		return printedObject
+func concat(left, right Term) Term {
+	inHost := right.Doubtful && splitURL(left.Text).rest == "" && !strings.HasSuffix(string(left.Text), "?")
+	isScheme := strings.HasPrefix(string(right.Text), ":/")
+	return Term{Text: left.Text.join(right.printed()), Doubtful: inHost || left.Doubtful && !isScheme}
+}
+
+// Doubted returns v as it comes out of a slot that many values share.
+func (v Value) Doubted() Value {
+	if !slices.ContainsFunc(v, isBareWord) {
+		return v
 	}
-	return t
-}
-
-var prose = Hole{Kind: Opaque, Key: "a text"}.Text()
-
-// WithoutProse returns v with one term for all its sentences, which are no
-// address, connection string or command line.
-func (v Value) WithoutProse() Value {
-	return v.mapText(func(t Text) Text {
-		first, _, several := strings.Cut(strings.ReplaceAll(strings.TrimSpace(string(t)), "\n", " "), " ")
-		if _, p := programNamed(Text(first)); !several || p != nil || t.contains("://") || Text(first).contains("=") || t.Leading() == pathMark {
-			return t
-		}
-		return prose
-	})
-}
-
-// Widened returns v with one term for all that names no host and no function,
-// so that strings built in a loop or by recursion stop growing.
-func (v Value) Widened() Value {
 	var out Value
 	for _, t := range v {
-		if _, lone := t.Text.Lone(); !lone && !LooksLikeAddress(t.Text) && !isLocalURL(t.Text) {
-			t = t.as(Hole{Kind: Opaque, Key: "a string built in a loop"}.Text())
-		}
+		t.Doubtful = t.Doubtful || isBareWord(t)
 		out = out.with(t)
 	}
 	return out
 }
 
-func isLocalURL(t Text) bool { return t.contains("://") && JudgeAddress(t).State == Local }
+func isHostAndPort(t Text) bool {
+	host, port, found := strings.Cut(string(t), ":")
+	return found && isDomain(host) && strings.Trim(port, digits) == ""
+}
 
-// Fill replaces the holes of one kind for which lookup has an answer.
-func (v Value) Fill(kind Kind, lookup func(key string) (Value, bool)) Value {
-	if !v.Has(kind) {
-		return v
+func isBareWord(t Term) bool {
+	if t.Text == "" || t.Doubtful || !t.Text.IsLiteral() || t.Text.contains(":") || strings.Trim(string(t.Text), digits) == "" {
+		return false
 	}
+	v := JudgeAddress(t.Text)
+	return v.State != Local && !isDomain(v.Host) && !v.IsIP()
+}
+
+// Blurred returns what is known of a text that code out of sight made from v:
+// who supplies it, and nothing of what it says.
+func (v Value) Blurred() Value {
 	var out Value
 	for _, t := range v {
-		if !t.Text.Has(kind) {
+		for hole := range t.Text.Holes {
+			switch hole.Kind {
+			case Input, Opaque:
+				if hole.Kind = Opaque; hole.Key == "" {
+					continue
+				}
+			case Param, Above, Relay, Lost:
+			default:
+				continue
+			}
+			out = out.with(Term{Text: hole.Text()})
+		}
+	}
+	if len(out) == 0 {
+		return Of(computedText)
+	}
+	return out
+}
+
+// Decoded returns what a decoder reads from the sources in v.
+func (v Value) Decoded() Value {
+	isInput := func(t Term) bool { hole, _ := t.Text.Lone(); return hole.Kind == Input }
+	if rest := v.Filter(func(t Term) bool { return !isInput(t) }); len(rest) > 0 {
+		return v.Filter(isInput).Placed(Anywhere).Union(rest.Blurred())
+	}
+	return v.Placed(Anywhere)
+}
+
+// Widened returns v with no terms but holes and whole addresses, so that
+// strings built in a loop or by recursion stop growing.
+func (v Value) Widened() Value {
+	var out Value
+	for _, t := range v {
+		if _, lone := t.Text.Lone(); lone || t.Text.contains("://") && splitURL(t.Text).rest != "" && !startsAnotherWord(t) {
 			out = out.with(t)
 			continue
 		}
-		for _, filled := range t.Text.fill(kind, lookup) {
-			out = out.with(Term{filled.Text, filled.At.plus(t.At), cmp.Or(filled.Guard, t.Guard)})
+		for _, blurred := range Of(t.Text).Blurred() {
+			out = out.with(blurred.placed(t.At))
 		}
 	}
 	return out
 }
 
-func (t Text) fill(kind Kind, lookup func(key string) (Value, bool)) Value {
-	var parts []Value
-	for rest := t; rest != ""; {
-		before, hole, after, found := rest.cut()
-		if before != "" {
-			parts = append(parts, Of(before))
+// String lists the terms in a fixed order.
+func (v Value) String() string {
+	var terms []string
+	for _, t := range slices.SortedFunc(slices.Values(v), func(x, y Term) int { return cmp.Or(cmp.Compare(x.At, y.At), cmp.Compare(x.Text, y.Text)) }) {
+		switch s := t.Text.String(); {
+		case t.At == MapKey:
+			terms = append(terms, "key:"+s)
+		case t.At != Anywhere:
+			terms = append(terms, fmt.Sprintf("%d:%s", t.At, s))
+		default:
+			terms = append(terms, s)
 		}
-		if !found {
-			break
-		}
-		part := Of(rest[len(before) : len(rest)-len(after)])
-		if hole.Kind == kind {
-			if filled, ok := lookup(hole.Key); ok {
-				part = applyDeferred(hole.deferred, filled)
-			}
-		}
-		parts = append(parts, part)
-		rest = after
 	}
-	if len(parts) == 1 {
-		return parts[0]
-	}
-	return Concat(parts...)
+	return "{" + strings.Join(terms, ", ") + "}"
 }

@@ -1,292 +1,270 @@
 package egress
 
 import (
-	"cmp"
-	"math/bits"
 	"slices"
-	"strings"
 
 	"github.com/zerotelemetry/zerotelemetry/internal/static/destination"
-	"github.com/zerotelemetry/zerotelemetry/internal/static/stubs"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/summary"
 )
 
-// collectSends computes a function's sends from its sites and closures.
-func (a *Analysis) collectSends(fn *function) {
-	grown := false
-	add := func(s send) { grown = fn.sends.add(s, a.Module) || grown }
-	fn.local = fn.local[:0]
-	for _, at := range fn.sites {
-		a.sendsAt(at, fn.sendsNode, func(s send) {
-			if s.kind != invoke || s.chain != nil || s.args != nil && slices.ContainsFunc(s.args[1:], isAddressed) || s.awaitsSlot() {
-				s.chain = s.chain.prepend(a.stepOf(at))
+// A callGraph holds the frames that the package's own functions lead to, and
+// what each sends.
+type callGraph struct {
+	*program
+	sends           []*send // in the order in which they were found
+	unknownPrograms []point
+}
+
+// A vertex is a frame that can send.
+type vertex struct {
+	*frame
+	isRoot  bool // findings stand in it (R11)
+	callers []edge
+	callees []*vertex
+
+	passes   []*hit // its sends of an address that it was given to relay
+	staysPut bool   // it dials a Unix socket
+	routes   routeSet
+}
+
+// An edge is an operation in a vertex.
+type edge struct {
+	from *vertex
+	ref  ref
+	// namedOnly leaves out what is unproven beneath it: a row accounts for that.
+	namedOnly bool
+}
+
+func (e edge) at() point { return point{e.from.fn.body, e.ref} }
+
+// A collector builds the graph, from the package's functions down to the sinks (R10).
+type collector struct {
+	*evaluator
+	leads
+	graph    callGraph
+	vertices map[*frame]*vertex
+	finished map[*function][]*vertex // for one call each
+	sends    map[sendKey]*send
+
+	// An own function's callers are judged in its place only if a parameter decides.
+	deciding map[*function][]point
+	deferred map[*function][]*deferredCall
+	decided  []point // the same parameters, in the order in which they were found
+}
+
+type deferredCall struct {
+	edge
+	target target
+	isMade bool
+}
+
+func collect(e *evaluator, l leads) callGraph {
+	c := &collector{
+		evaluator: e, leads: l, graph: callGraph{program: e.program}, vertices: map[*frame]*vertex{}, sends: map[sendKey]*send{}, finished: map[*function][]*vertex{},
+		deciding: map[*function][]point{}, deferred: map[*function][]*deferredCall{},
+	}
+	for _, b := range e.roots {
+		for scope := range b.Scopes {
+			if fn := b.function(uint16(scope)); l.of[fn] != nil && !fn.Is(summary.Synthetic) {
+				c.vertex(e.frameIn(fn, openTexts)).isRoot = true
 			}
-			_, _, awaitsParam := s.awaitsParam()
-			if isNew := s.settled != a.Module; at.pos.IsValid() && (s.kind != invoke || !awaitsParam) && (isNew || s.awaitsSlot() && !a.hasImporters()) {
-				fn.local = append(fn.local, placedSend{s, at})
+		}
+	}
+	for i := 0; i < len(c.decided); i++ {
+		c.askCallers(c.decided[i])
+	}
+	c.dropExcused()
+	return c.graph
+}
+
+func (c *collector) vertex(f *frame) *vertex {
+	v := c.vertices[f]
+	if v == nil {
+		v = &vertex{frame: f}
+		c.vertices[f] = v
+		if c.expand(v); f.mode == oneCall {
+			c.finished[f.fn] = append(c.finished[f.fn], v)
+		}
+	}
+	return v
+}
+
+func (c *collector) connect(e edge, to *frame) *vertex {
+	v := c.vertex(to)
+	if len(v.callers) == 0 || v.callers[len(v.callers)-1] != e {
+		v.callers, e.from.callees = append(v.callers, e), append(e.from.callees, v)
+	}
+	return v
+}
+
+func (c *collector) expand(v *vertex) {
+	for _, r := range c.of[v.fn] {
+		e := edge{from: v, ref: r}
+		switch op := e.at().op(); {
+		case op.Code == summary.Send || op.Code == summary.Invoke && summary.Shape(op.N) != summary.Plain:
+			c.sink(e)
+		case op.Code == summary.Call:
+			if found := c.targets(v.frame, r, nil); len(found.targets) > 0 && c.of[found.targets[0].fn] != nil {
+				c.call(e, found.targets[0])
 			}
-			if !awaitsParam {
-				s.settled = a.Module
-			}
-			add(s)
+		case op.Code == summary.Invoke || op.Code == summary.Hand:
+			with := e.at().arg(1).op()
+			e.namedOnly = op.Code == summary.Hand && with.Code == summary.Apply && with.Sym.String() == "relayed"
+			c.dynamicCall(e)
+		}
+		for _, l := range c.indirect[e.at()] {
+			c.approach(e, l)
+		}
+	}
+}
+
+// dynamicCall follows the leads of an operation whose values are there in this frame.
+func (c *collector) dynamicCall(e edge) {
+	wanted := map[*function]bool{}
+	var methods []string
+	for _, l := range c.indirect[e.at()] {
+		if wanted[l.fn] = wanted[l.fn] || l.how == called; l.how == called && !slices.Contains(methods, l.fn.method()) {
+			methods = append(methods, l.fn.method())
+		}
+	}
+	for _, method := range methods {
+		var found resolution
+		c.ask(func(reader *node) {
+			found = c.dispatch(c.value(e.from.frame, e.at().op().Arg(0), reader), method, reader)
 		})
-	}
-	// Whoever calls a closure cannot know the parameters that it captured.
-	for _, closure := range fn.closures {
-		c := a.calleeNamed(closure.key)
-		for _, s := range slices.Clone(a.sendsOf(c, fn.sendsNode)) {
-			if depth, _, ok := s.awaitsParam(); ok && depth <= fn.depth {
-				s.maybe = true
-				add(s.bound(c, fn, func(int) value { return unknownArgument }))
+		for _, t := range found.targets {
+			if wanted[t.fn] {
+				c.call(e, t)
 			}
 		}
-	}
-	if grown {
-		a.wakeReaders(fn.sendsNode)
-	}
-}
-
-func isAddressed(v value) bool {
-	return v.Has(destination.Param) || slices.ContainsFunc(v, func(t destination.Term) bool { return destination.LooksLikeAddress(t.Text) })
-}
-
-// A walk follows one site into its callees.
-type walk struct {
-	*Analysis
-	at     *site // nil while joining
-	in     *function
-	reader *node
-	emit   func(send)
-
-	handed []handover // once is enough for each
-	depth  int
-	budget int
-}
-
-type handover struct {
-	*callee
-	guard string
-	maybe bool
-}
-
-// Function values that are passed to each other could be followed for ever.
-const (
-	maxInvokeDepth = 6
-	maxInvokes     = 4096
-)
-
-func (a *Analysis) sendsAt(s *site, reader *node, emit func(send)) {
-	w := walk{Analysis: a, at: s, in: s.in, reader: reader, emit: emit, budget: maxInvokes}
-	args := a.argumentsAt(s, reader)
-	switch {
-	case s.callee != nil && s.callee.row != nil:
-		w.rowAt(s, s.callee.row, s.callee.key)
-	case s.callee != nil:
-		w.call(s.callee, args, send{}, s.only)
-	case s.args == nil:
-		w.invoke(a.read(s.on, reader), nil, send{methods: s.methods, maybe: s.maybe})
-	case s.shape != plainShape:
-		w.shaped(s, args)
-	default:
-		w.invoke(a.read(s.on, reader), &operands{args, len(s.args)}, send{methods: s.methods})
-	}
-	for _, passed := range s.passed {
-		w.invoke(a.read(passed.code, reader), nil, send{methods: passed.methods, maybe: passed.maybe})
+		if found.isLost() {
+			c.callAll(e, method)
+		}
 	}
 }
 
-var shapeRows = map[shape]string{requestShape: "net/http Client.Do", dialShape: "net Dialer.Dial", dialContextShape: "net Dialer.DialContext"}
+// callAll follows every lead of an operation whose value was lost.
+func (c *collector) callAll(e edge, method string) {
+	for _, l := range c.indirect[e.at()] {
+		if l.how != called || l.fn.method() != method && method != summary.AnyMethod {
+			continue
+		}
+		if l.fn.body.isRoot && !l.fn.Is(summary.Synthetic) && e.from.mode == openTexts {
+			c.call(e, target{fn: l.fn, outer: c.frameIn(l.fn, allCalls).outer, receiver: c.anyReceiver(l.fn)})
+		} else {
+			c.connect(e, c.frameIn(l.fn, allCalls))
+		}
+	}
+}
 
-// shaped follows a request or a dial through an interface or function value,
-// which sends unless all that it may call is in sight.
-func (w *walk) shaped(s *site, args arguments) {
-	on := w.read(s.on, w.reader)
-	found := false
-	unresolved := w.targets(s, w.reader, func(*callee, arguments) { found = true })
-	if unresolved || !found && len(on) > 0 {
-		path, name := splitKey(shapeRows[s.shape])
-		w.rowAt(s, stubs.Of(path).Rows[name], s.name)
-		w.invoke(on, nil, send{methods: s.methods})
+func (c *collector) anyReceiver(fn *function) *node {
+	if fn.param(0) == summary.None {
+		return nil
+	}
+	return c.node(c.frameIn(fn, allCalls), fn.param(0))
+}
+
+func (c *collector) approach(e edge, l lead) {
+	switch l.how {
+	case escaped, stored:
+		e.namedOnly = e.namedOnly || l.how == stored
+		c.connect(e, c.frameIn(l.fn, allCalls))
+	case made:
+		// Whoever makes a function answers for what it captures.
+		if l.fn.body.isRoot && e.from.mode == openTexts {
+			return
+		}
+		key := frameKey{fn: l.fn, mode: unseenCalls}
+		if l.fn.scope != 0 {
+			key.outer = c.around(e.from.frame, l.fn.Parent)
+		} else if op := e.at().op(); op.Code == summary.Box && c.typeNamed(op.Sym) == l.fn.body.receiver {
+			key.receiver = c.node(e.from.frame, op.Arg(0))
+		}
+		c.connect(e, c.beside(e.from.frame, key))
+	}
+}
+
+func (c *collector) call(e edge, t target) {
+	if t.fn.body.isRoot && !t.fn.Is(summary.Synthetic) && e.from.mode == openTexts {
+		call := &deferredCall{edge: e, target: t}
+		c.deferred[t.fn] = append(c.deferred[t.fn], call)
+		for _, param := range c.deciding[t.fn] {
+			c.askCaller(call, param)
+		}
 	} else {
-		w.invoke(on, &operands{args, len(s.args)}, send{methods: s.methods})
+		c.connect(e, c.frameFor(e, t))
 	}
 }
 
-// rowAt applies a row to a site. Its destinations are nodes of their own, so
-// that one which nothing reaches becomes unproven.
-func (w *walk) rowAt(s *site, row *stubs.Row, sink string) {
-	for i, way := range row.Sends {
-		if i == len(s.destinations) {
-			n := w.evaluated(way.To, s)
-			n.widens, n.starved = false, func() string { return "a value that nothing sets" }
-			s.destinations = append(s.destinations, n)
-		}
-		w.judge(send{kind: way.Kind, to: w.read(s.destinations[i], w.reader), via: w.via(way, w.argumentsAt(s, w.reader)), sink: sink})
-	}
-}
+// A call is compared with this many earlier calls of its function.
+const maxCompared = 16
 
-func (w *walk) via(way stubs.Send, args arguments) value {
-	if way.Via == nil {
-		return zeroNode.value
-	}
-	return way.Via.Eval(rowCall{w.Analysis, w.in, w.reader, args})
-}
-
-// call emits the sends of c. The outer send says how the call was reached.
-func (w *walk) call(c *callee, args arguments, outer send, only certainty) {
-	if c.row != nil {
-		for _, way := range c.row.Sends {
-			to := way.To.Eval(rowCall{w.Analysis, w.in, w.reader, args})
-			w.judge(send{kind: way.Kind, to: to, via: w.via(way, args), sink: c.key, chain: outer.chain, maybe: outer.maybe, guard: outer.guard})
-		}
-		return
-	}
-	for _, s := range w.sendsOf(c, w.reader) {
-		if only == sureSends && s.maybe || only == maybeSends && !s.maybe {
-			continue
-		}
-		s.maybe, s.chain = s.maybe || outer.maybe, outer.chain.followedBy(s.chain)
-		s.guard = cmp.Or(outer.guard, s.guard)
-		depth, _, awaitsParam := s.awaitsParam()
-		switch {
-		case !awaitsParam && (s.to.Has(destination.Param) || slices.ContainsFunc(s.args, func(v value) bool { return v.Has(destination.Param) })):
-			w.emit(s.bound(c, w.in, args))
-		case !awaitsParam:
-			w.emit(s)
-		case depth != c.depth() && !c.sharesScope(w.in, depth):
-			// The function that made the closure answers for it.
-		case s.kind == invoke:
-			w.reinvoke(s.bound(c, w.in, args))
-		default:
-			s = s.bound(c, w.in, args)
-			s.settled = outer.settled
-			w.judge(s)
-		}
-	}
-}
-
-func (s send) bound(c *callee, caller *function, args arguments) send {
-	s.to = bind(s.to, c, caller, args)
-	if s.kind == invoke && len(s.to) == 1 && s.to[0].Text.Leading() == destination.Inert {
-		return s
-	}
-	s.via = bind(s.via, c, caller, args)
-	s.args = slices.Clone(s.args)
-	for i, arg := range s.args {
-		s.args[i] = bind(arg, c, caller, args)
-	}
-	return s
-}
-
-type operands struct {
-	at    arguments
-	count int
-}
-
-// reinvoke makes a recorded call, now that more is known of its target.
-func (w *walk) reinvoke(s send) {
-	var args *operands
-	if recorded := s.args; recorded != nil {
-		args = &operands{count: len(recorded), at: func(i int) value {
-			if i >= len(recorded) {
-				return unknownArgument
+// frameFor returns a frame for a call. An earlier call's will do if it was
+// given the same for each parameter that its sends depended on.
+func (c *collector) frameFor(e edge, t target) *frame {
+	earlier := c.finished[t.fn]
+	given := make([]value, len(t.fn.params))
+	isAlike := func(f *frame) bool {
+		for i, param := range t.fn.params {
+			if f.nodes[param] == nil {
+				continue
+			} else if given[i] == nil {
+				c.ask(func(reader *node) {
+					given[i] = c.param(&frame{frameKey: frameKey{fn: t.fn, caller: e.from.frame, call: e.ref, receiver: t.receiver}}, param, reader)
+				})
 			}
-			return recorded[i]
-		}}
-	}
-	w.invoke(s.to, args, send{methods: s.methods, maybe: s.maybe, chain: s.chain, guard: s.guard})
-}
-
-// invoke calls the functions in on, or, with no operands, hands them over.
-func (w *walk) invoke(on value, args *operands, call send) {
-	if w.depth == maxInvokeDepth {
-		return
-	}
-	w.depth++
-	for _, t := range on {
-		call := call
-		call.guard = cmp.Or(t.Guard, call.guard)
-		switch kind := t.Text.Leading(); kind {
-		case destination.Code:
-			ref, _ := w.codeOf(t.Text)
-			if w.used[t.Text] = true; ref.answers(call.methods) && w.budget > 0 {
-				w.budget--
-				w.invokeOne(ref, on, args, call)
-			}
-		case destination.Param, destination.Slot:
-			if hole, ok := t.Text.Lone(); ok {
-				w.record(t.Text, hole, args, call)
+			if !slices.Equal(given[i], f.nodes[param].value) {
+				return false
 			}
 		}
+		return f.outer == t.outer
 	}
-	w.depth--
+	for _, v := range slices.Backward(earlier[max(len(earlier)-maxCompared, 0):]) {
+		if isAlike(v.frame) {
+			return v.frame
+		}
+	}
+	return c.enter(e.from.frame, e.ref, t)
 }
 
-func (w *walk) invokeOne(ref codeRef, on value, args *operands, call send) {
-	c := ref.callee
-	if args != nil {
-		w.keep(c, args.at.forTarget(ref, on))
-		w.call(c, args.at.forTarget(ref, on), call, allSends)
+// decides notes that a parameter of an own function decides a destination.
+func (c *collector) decides(hole string) {
+	param := c.open[hole]
+	if fn := param.function(); !slices.Contains(c.deciding[fn], param) {
+		c.deciding[fn], c.decided = append(c.deciding[fn], param), append(c.decided, param)
+	}
+}
+
+func (c *collector) askCallers(param point) {
+	fn := param.function()
+	for _, call := range c.deferred[fn] {
+		c.askCaller(call, param)
+	}
+	// Callers that cannot be seen are judged where the function stands.
+	var unseen value
+	c.ask(func(reader *node) { unseen = c.value(c.frameIn(fn, unseenCalls), param.ref, reader) })
+	if !slices.Equal(unseen, nilValue) && (c.importable || !slices.Equal(unseen, aboveValue)) {
+		c.vertex(c.frameIn(fn, unseenCalls)).isRoot = true
+	}
+}
+
+// askCaller judges a call, unless it only passes its own parameters on.
+func (c *collector) askCaller(call *deferredCall, param point) {
+	if call.isMade {
 		return
 	}
-	if slices.Contains(w.handed, handover{c, call.guard, call.maybe}) {
+	var given value
+	c.ask(func(reader *node) { given = c.value(call.from.frame, call.at().op().Arg(int(param.op().N)), reader) })
+	if slices.ContainsFunc(given, func(t destination.Term) bool { return t.Text.Leading() != destination.Param }) || param.op().N == 0 {
+		call.isMade = true
+		c.connect(call.edge, c.frameFor(call.edge, call.target))
 		return
 	}
-	w.handed = append(w.handed, handover{c, call.guard, call.maybe})
-	if c.own != nil {
-		call.settled = w.Module // it is reported where it stands
-	}
-	unseen := arguments(func(int) value {
-		if c.relays() {
-			return localArgument
+	for _, t := range given {
+		for hole := range t.Text.Holes {
+			if hole.Kind == destination.Param {
+				c.decides(hole.Key)
+			}
 		}
-		return destination.Unknown("a parameter of " + shortName(c.key))
-	})
-	unseen = unseen.forTarget(codeRef{method: ref.method}, on)
-	w.keep(c, unseen)
-	w.call(c, unseen, call, allSends)
-}
-
-type keptArgument struct {
-	at   *site
-	slot *slot
-}
-
-// keep is keepArguments for a call through a value. Nothing reads these stores
-// until all sends are solved.
-func (w *walk) keep(c *callee, args arguments) {
-	if c.summary == nil || w.at == nil || !w.at.pos.IsValid() || w.stores != nil {
-		return
-	}
-	for i := range bits.Len64(c.summary.kept) {
-		if !c.summary.keeps(i) {
-			continue
-		}
-		key := keptArgument{w.at, w.slotNamed(paramSlotKey(c.key, i), text, true)}
-		if w.kept[key] == nil {
-			w.kept[key] = fixed(nil)
-			key.slot.writes = append(key.slot.writes, write{w.in, w.at.pos, w.at.end, w.kept[key]})
-		}
-		w.kept[key].value = w.kept[key].value.Union(args(i))
-	}
-}
-
-// record notes a call whose target is not known here.
-func (w *walk) record(target destination.Text, hole destination.Hole, args *operands, call send) {
-	isRegistry := hole.Kind == destination.Slot && (hole.ViaGlobal() || strings.Contains(hole.Key, "Register")) && !onlyReads(call.methods)
-	if hole.Kind == destination.Slot && !isRegistry && args == nil {
-		return // the package that stores it hands it over
-	}
-	call.kind, call.to = invoke, destination.Of(target)
-	call.verdict = destination.Verdict{State: destination.Pending, Hole: hole}
-	namesHost := false
-	if args != nil {
-		call.args = make([]value, args.count)
-		for i := 1; i < args.count; i++ {
-			call.args[i] = args.at(i).WithoutProse()
-			namesHost = namesHost || slices.ContainsFunc(call.args[i], func(t destination.Term) bool { return destination.LooksLikeAddress(t.Text) })
-		}
-	}
-	if hole.Kind == destination.Param || isRegistry || namesHost {
-		w.emit(call)
 	}
 }

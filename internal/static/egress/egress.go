@@ -1,11 +1,3 @@
-// Package egress works out what a package can send, and to where.
-//
-// One pass lowers each function to a graph of nodes (lower*.go). The nodes are
-// solved on demand to sets of partly known strings and of functions (node.go).
-// A function's summary says what it returns and sends in terms of its
-// parameters, and each call fills those in (calls.go). A field or package
-// variable is one slot that holds all that is stored there (slots.go); what
-// other packages store is joined to the sends last (join.go).
 package egress
 
 import (
@@ -14,9 +6,10 @@ import (
 	"go/types"
 	"sync"
 
-	"github.com/zerotelemetry/zerotelemetry/internal/static/destination"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/lower"
 	"github.com/zerotelemetry/zerotelemetry/internal/static/observed"
 	"github.com/zerotelemetry/zerotelemetry/internal/static/stubs"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/summary"
 )
 
 // Unit is one type-checked package.
@@ -26,17 +19,21 @@ type Unit struct {
 	Pkg    *types.Package
 	Info   *types.Info // with at least the maps of NewInfo
 	Module string
-	// Linked holds the package's variables that -ldflags sets, by "import/path.name".
+	// Reported says that the package's findings are shown. Its facts then list
+	// them, so that its importers do not show them again.
+	Reported bool
+	// Linked holds the values that -ldflags -X gives, by "import/path.name".
 	Linked map[string]string
-	// Import returns the facts of a direct or indirect dependency, and nil
+	// Import returns the summaries of a direct or indirect dependency, and nil
 	// for the standard library, which a table models.
-	Import func(path string) *Facts
+	Import func(path string) *summary.Package
 }
 
 // NewInfo returns the type information that Analyze needs, and no more.
 func NewInfo() *types.Info {
 	return &types.Info{
 		Types:      map[ast.Expr]types.TypeAndValue{},
+		Instances:  map[*ast.Ident]types.Instance{},
 		Defs:       map[*ast.Ident]types.Object{},
 		Uses:       map[*ast.Ident]types.Object{},
 		Implicits:  map[ast.Node]types.Object{},
@@ -45,80 +42,61 @@ func NewInfo() *types.Info {
 }
 
 // NeedsBodies reports whether the facts of a package depend on its function
-// bodies. Observed always needs them.
+// bodies. Those of a reported package always do.
 func NeedsBodies(path string) bool { return !stubs.Of(path).Opaque }
 
-// Analysis is the flow of one package. Its methods are safe for concurrent use.
+// Analysis is the result for one package. Its methods are safe for concurrent use.
 type Analysis struct {
-	Unit
-	solver
-	source
-	typeCache
+	unit   Unit
+	limits limits
 
-	mu       sync.Mutex
-	facts    *Facts
-	isSolved bool
-
-	functions []*function
-	imports   []importSite
-	callees   map[string]*callee
-	objects   map[*types.Func]*callee
-	codes     map[destination.Text]codeRef
-	boxes     map[[2]types.Type]*node
-	literals  map[string]*node
-	slots     map[string]*slot
-	slotOrder []*slot
-	fields    map[fieldKey]*slot
-	filled    map[types.Type]bool
-	kept      map[keptArgument]*node
-
-	stores map[string][]store        // to other packages' slots
-	used   map[destination.Text]bool // functions that the package calls or hands over
+	once     sync.Once
+	facts    *summary.Package
+	observed *observed.Package
+	losses   []loss
 }
 
 // Analyze prepares the analysis of one package.
-func Analyze(unit Unit) *Analysis {
-	return &Analysis{
-		Unit:      unit,
-		source:    source{fset: unit.Fset, files: unit.Files},
-		typeCache: newTypeCache(unit.Pkg),
-		callees:   map[string]*callee{},
-		objects:   map[*types.Func]*callee{},
-		codes:     map[destination.Text]codeRef{},
-		boxes:     map[[2]types.Type]*node{},
-		literals:  map[string]*node{},
-		slots:     map[string]*slot{},
-		fields:    map[fieldKey]*slot{},
-		filled:    map[types.Type]bool{},
-		kept:      map[keptArgument]*node{},
-		used:      map[destination.Text]bool{},
-	}
-}
+func Analyze(unit Unit) *Analysis { return &Analysis{unit: unit, limits: defaultLimits} }
 
 // Facts summarises the package for its importers.
-func (a *Analysis) Facts() *Facts {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	if !NeedsBodies(a.Pkg.Path()) {
-		return a.newFacts(api{}, joins{})
-	}
-	a.solvePackage()
+func (a *Analysis) Facts() *summary.Package {
+	a.once.Do(a.run)
 	return a.facts
 }
 
 // Observed lists what the package itself is answerable for.
-func (a *Analysis) Observed() *observed.Package {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	a.solvePackage()
-	return a.observe()
+func (a *Analysis) Observed() *observed.Package { return a.reported().observed }
+
+func (a *Analysis) reported() *Analysis {
+	if !a.unit.Reported {
+		unit := a.unit
+		unit.Reported = true
+		a = &Analysis{unit: unit, limits: a.limits}
+	}
+	a.once.Do(a.run)
+	return a
 }
 
-// solvePackage always takes the facts first: caps make the answers depend on
-// the order of the questions.
-func (a *Analysis) solvePackage() {
-	if !a.isSolved {
-		a.lowerPackage()
-		a.facts, a.isSolved = a.summarise(), true
+func (a *Analysis) run() {
+	lowered := lower.Package(lower.Unit(a.unit))
+	if a.facts = lowered.Draft.Seal(); !a.unit.Reported {
+		return
 	}
+	a.observed = &observed.Package{Path: a.facts.Path, Module: a.facts.Module, Imports: lowered.Imports, Directives: lowered.Directives}
+	if a.facts.CanSend {
+		a.solve(lowered.Spans)
+	}
+}
+
+// solve runs the stages that the package doc lists.
+func (a *Analysis) solve(spans []observed.Span) {
+	budget := newLedger(a.limits)
+	linked := link(a.facts, a.unit.Import)
+	values := newEvaluator(linked, budget)
+	calls := collect(values, findLeads(values))
+	placed := place(calls, budget)
+	publish(a.observed, placed, spans)
+	a.observed.OverBudget, a.losses = budget.isSpent, budget.list()
+	a.facts = a.facts.Reporting(placed.digests())
 }

@@ -10,6 +10,11 @@ import (
 
 // In testdata, a line that ends in "// → a | b" has one finding that holds a and
 // one that holds b. Other lines have none.
+type line struct {
+	file   string
+	number int
+}
+
 func TestFlows(t *testing.T) {
 	archives, _ := filepath.Glob("testdata/*.txtar")
 	if len(archives) == 0 {

@@ -15,6 +15,7 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/zerotelemetry/zerotelemetry/internal/static/observed"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/summary"
 )
 
 func TestMain(m *testing.M) {
@@ -36,14 +37,14 @@ type build struct {
 	t       failer
 	sources map[string][]byte
 	types   map[string]*types.Package
-	facts   map[string]*Facts
+	facts   map[string]*summary.Package
 	encoded []byte
 	sends   []observed.Send // of the module "app"
 }
 
 func analyse(t failer, archive string) *build {
 	t.Helper()
-	b := &build{t: t, sources: map[string][]byte{}, types: map[string]*types.Package{}, facts: map[string]*Facts{}}
+	b := &build{t: t, sources: map[string][]byte{}, types: map[string]*types.Package{}, facts: map[string]*summary.Package{}}
 	files := txtar.Parse([]byte(archive)).Files
 	for _, file := range files {
 		b.sources[file.Name] = file.Data
@@ -62,8 +63,9 @@ func (b *build) Import(name string) (*types.Package, error) {
 	} else if pkg := b.types[name]; pkg != nil {
 		return pkg, nil
 	}
-	unit := Unit{Fset: token.NewFileSet(), Info: NewInfo(), Import: func(path string) *Facts { return b.facts[path] }}
+	unit := Unit{Fset: token.NewFileSet(), Info: NewInfo(), Import: func(path string) *summary.Package { return b.facts[path] }}
 	unit.Module, _, _ = strings.Cut(name, "/")
+	unit.Reported = unit.Module == "app"
 	file, err := parser.ParseFile(unit.Fset, name, b.sources[name], parser.ParseComments)
 	if err != nil {
 		return nil, err
@@ -79,7 +81,7 @@ func (b *build) Import(name string) (*types.Package, error) {
 	}
 	analysis := Analyze(unit)
 	encoded := analysis.Facts().Encode()
-	if b.facts[name], err = Decode(encoded); err != nil {
+	if b.facts[name], err = summary.Decode(encoded); err != nil {
 		return nil, err
 	}
 	if !bytes.Equal(b.facts[name].Encode(), encoded) {

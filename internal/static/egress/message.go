@@ -2,16 +2,43 @@ package egress
 
 import (
 	"net"
+	"slices"
+	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/zerotelemetry/zerotelemetry/internal/static/destination"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/observed"
 	"github.com/zerotelemetry/zerotelemetry/internal/static/stubs"
 )
 
-func (s send) describe() string {
+const (
+	maxMessage = 200 // characters that an editor shows, roughly
+	maxOrigins = 3
+)
+
+// listOrigins words the origins that a person can act on, if there are any.
+func listOrigins(origins []observed.Origin) string {
+	var list []string
+	for _, o := range origins {
+		saysLess := func(other observed.Origin) bool { return other.Kind == o.Kind && other.Name != "" }
+		if (o.Kind != observed.Computed || len(origins) == 1) && (o.Name != "" || !slices.ContainsFunc(origins, saysLess)) {
+			list = append(list, o.String())
+		}
+	}
+	if len(list) > maxOrigins {
+		list = append(list[:maxOrigins-1], strconv.Itoa(len(list)-maxOrigins+1)+" more")
+	}
+	if len(list) < 2 {
+		return strings.Join(list, "")
+	}
+	return strings.Join(list[:len(list)-1], ", ") + " or " + list[len(list)-1]
+}
+
+func describe(s sendKey, origin string) string {
 	v := s.verdict
 	isKnown := v.State == destination.Known
-	where := "a host taken from " + v.Origin
+	where := "a host taken from " + origin
 	if isKnown && v.Port != "" {
 		where = net.JoinHostPort(v.Host, v.Port)
 	} else if isKnown {
@@ -25,9 +52,11 @@ func (s send) describe() string {
 	case isRaw(s.kind) && isKnown:
 		return "opens a socket of " + v.Host
 	case isRaw(s.kind):
-		return "opens a socket whose family is taken from " + v.Origin
+		return "opens a socket whose family is taken from " + origin
 	case s.program != "":
 		return "runs " + s.program + ", which connects to " + where
+	case s.kind == stubs.Run:
+		return "runs a command that may connect to " + where
 	case s.kind == stubs.Lookup || s.kind == stubs.Resolve || s.kind == stubs.ResolveAddress:
 		return "looks up " + where
 	case s.kind == stubs.Datagram:
@@ -37,19 +66,35 @@ func (s send) describe() string {
 }
 
 // describeChain names the functions between the reported place and the sink.
-func (s send) describeChain(sink string) string {
-	var names []string
-	previous := ""
-	for l := s.chain; l != nil; l = l.next {
-		if l != s.chain && l.step.Name != previous {
-			names = append(names, l.step.Name)
-		}
-		if previous = l.step.Name; l.elided {
-			names = append(names, "…")
+// If they need more than room characters, it keeps the first and the last,
+// and as many as fit of those at which the module changes.
+func describeChain(chain []observed.Step, sink string, room int) string {
+	type step struct {
+		name    string
+		crosses bool
+	}
+	var steps []step
+	for i := 1; i < len(chain); i++ {
+		if chain[i].Name != chain[i-1].Name {
+			steps = append(steps, step{chain[i].Name, chain[i].Module != chain[i-1].Module})
 		}
 	}
-	if len(names) == 0 {
+	if len(steps) == 0 {
 		return " (" + sink + ")"
 	}
-	return " through " + strings.Join(append(names, sink), " → ")
+	var text string
+	for _, keeps := range []func(step) bool{func(step) bool { return true }, func(s step) bool { return s.crosses }, func(step) bool { return false }} {
+		var names []string
+		for i, s := range steps {
+			if i == 0 || i == len(steps)-1 || keeps(s) {
+				names = append(names, s.name)
+			} else if names[len(names)-1] != "…" {
+				names = append(names, "…")
+			}
+		}
+		if text = " through " + strings.Join(append(names, sink), " → "); utf8.RuneCountInString(text) <= room {
+			break
+		}
+	}
+	return text
 }

@@ -2,169 +2,365 @@ package egress
 
 import (
 	"slices"
+	"strings"
 
-	"github.com/zerotelemetry/zerotelemetry/internal/static/destination"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/summary"
 )
 
-// A program is the package in hand and all that it imports. Most packages
-// never need to look at it, and the rest skip the parts that lack a trait.
+type (
+	ref    = summary.Ref
+	symbol = summary.Symbol
+)
+
+// A program is the code that one package can reach (R1), with an index of
+// where each name is mentioned in it.
 type program struct {
-	*Analysis
-	indexes map[traits]map[string][]store
-	sights  map[string]map[string]bool
-	callers map[string][]*Facts
+	root       *summary.Package
+	importable bool // other modules can import the root
+
+	packages func(path string) *summary.Package
+	names    map[symbol]*name
+	types    map[symbol]*dynamicType
+	invoked  map[string]bool
+	waiting  map[string][]*dynamicType // for a method's name to be invoked
+	lists    map[symbol][]string
+	pending  []*body
+
+	implementations map[string][]*function // the methods of boxed types, by name
+
+	roots     []*body // the root's own
+	sinks     []point
+	writable  []*dynamicType
+	farStores []farStore
 }
 
-// traits say what a package, or one that it imports, has.
-type traits uint8
-
-const (
-	hasStores  traits = 1 << iota
-	hasRelays         // stores of what another slot holds
-	hasOpen           // open sends
-	hasFarOpen        // open sends that wait for another package's slot
-	hasInitSends
-	hasImports // true of all
-)
-
-func traitsOf(path string, exported api, joined joins) traits {
-	all := hasImports
-	for _, list := range joined.stores {
-		if all |= hasStores; slices.ContainsFunc(list, store.isRelay) {
-			all |= hasRelays
-		}
-	}
-	for _, open := range joined.open {
-		all |= hasOpen
-		if declarer, _ := splitKey(open.verdict.Hole.Key); open.awaitsSlot() && declarer != path {
-			all |= hasFarOpen
-		}
-	}
-	if exported.functions[initName] != nil {
-		all |= hasInitSends
-	}
-	return all
+// A name is all that is known of a symbol.
+type name struct {
+	body     *body
+	isLive   bool
+	mentions []point
 }
 
-func (s store) isRelay() bool { return s.value.Has(destination.Slot) }
+// A body is a summary as one program sees it.
+type body struct {
+	*summary.Body
+	pkg       *summary.Package
+	symbol    symbol
+	isRoot    bool // it is in the package in hand
+	isOwn     bool // it is in that package's module
+	receiver  *dynamicType
+	functions []*function
+}
 
-// visit calls each for the packages below imports that may have a trait.
-func (p *program) visit(imports []string, wanted traits, seen map[string]bool, each func(*Facts) (descend bool)) {
-	for _, path := range imports {
-		if seen[path] {
-			continue
+func (b *body) String() string {
+	if b == nil {
+		return "a question"
+	}
+	return b.pkg.Path + "." + b.Name
+}
+
+// A point is one operation of the program.
+type point struct {
+	body *body
+	ref  ref
+}
+
+func (p point) op() *summary.Op     { return &p.body.Ops[p.ref] }
+func (p point) arg(i int) point     { return point{p.body, p.op().Arg(i)} }
+func (p point) function() *function { return p.body.function(p.op().Scope) }
+
+func (p point) isPruned() bool { return p.body.Scopes[p.op().Scope].Is(summary.Pruned) }
+
+// A function is a declared function or a closure.
+type function struct {
+	summary.Scope
+	body    *body
+	scope   uint16
+	params  []ref // by index; None if nothing uses it
+	returns []ref
+	uses    []ref // of a closure: the operations that make or call it
+	anyCall *frame
+	shared  int // its frames under shared origins
+}
+
+func (b *body) function(scope uint16) *function {
+	if b.functions == nil {
+		for i, s := range b.Scopes {
+			b.functions = append(b.functions, &function{Scope: s, body: b, scope: uint16(i)})
 		}
-		seen[path] = true
-		if facts := p.Import(path); facts != nil && facts.traits&wanted != 0 && each(facts) {
-			p.visit(facts.Imports, wanted, seen, each)
+		for i := range b.Ops {
+			switch op, fn := &b.Ops[i], b.functions[b.Ops[i].Scope]; {
+			case op.Code == summary.Param:
+				fn.params = append(fn.params, make([]ref, max(int(op.N)+1-len(fn.params), 0))...)
+				fn.params[op.N] = ref(i)
+			case op.Code == summary.Return:
+				fn.returns = append(fn.returns, ref(i))
+			case (op.Code == summary.Func || op.Code == summary.Call) && op.N != 0:
+				b.functions[op.N].uses = append(b.functions[op.N].uses, ref(i))
+			}
+		}
+	}
+	return b.functions[scope]
+}
+
+func (fn *function) param(i int) ref {
+	if i < len(fn.params) {
+		return fn.params[i]
+	}
+	return summary.None
+}
+
+// method returns the function's name within its type, if it is a method.
+func (fn *function) method() string {
+	if fn.scope != 0 || fn.body.receiver == nil {
+		return ""
+	}
+	return fn.body.Name[len(fn.body.receiver.Name)+1:]
+}
+
+// A dynamicType is a type whose values are put in interfaces, or embedded in such.
+type dynamicType struct {
+	*summary.Type
+	path      string
+	boxes     []point
+	embedders []*dynamicType
+	isBoxed   bool
+}
+
+// A farStore sets a variable of another package of the module, which only code
+// that the root does not reach reads.
+type farStore struct {
+	at     point
+	loader *body
+}
+
+// link finds the code that a package can reach.
+func link(root *summary.Package, imported func(path string) *summary.Package) *program {
+	loaded := map[string]*summary.Package{root.Path: root, "": nil}
+	p := &program{
+		root: root, importable: isImportable(root.Header),
+		names: map[symbol]*name{}, types: map[symbol]*dynamicType{}, invoked: map[string]bool{},
+		waiting: map[string][]*dynamicType{}, lists: map[symbol][]string{}, implementations: map[string][]*function{},
+		packages: func(path string) *summary.Package {
+			pkg, ok := loaded[path]
+			if !ok {
+				pkg = imported(path)
+				loaded[path] = pkg
+			}
+			return pkg
+		},
+	}
+	for b := range root.Bodies {
+		p.roots = append(p.roots, p.reach(summary.Named(root.Path, b.Name)))
+	}
+	p.scanPending()
+	p.findFarStores()
+	p.scanPending()
+	return p
+}
+
+func isImportable(pkg summary.Header) bool {
+	return pkg.Name != "main" && !strings.HasSuffix(pkg.Name, "_test") && !slices.Contains(strings.Split(pkg.Path, "/"), "internal")
+}
+
+func (p *program) name(s symbol) *name {
+	n := p.names[s]
+	if n == nil {
+		n = new(name)
+		p.names[s] = n
+	}
+	return n
+}
+
+// reach makes a function part of the program, and returns it if it has a summary.
+func (p *program) reach(s symbol) *body {
+	n := p.name(s)
+	if n.isLive {
+		return n.body
+	}
+	n.isLive = true
+	path, text := s.Split()
+	if pkg := p.packages(path); pkg != nil {
+		if b := pkg.Body(text); b != nil {
+			n.body = &body{Body: b, pkg: pkg, symbol: s, isRoot: pkg == p.root, isOwn: pkg.Module == p.root.Module}
+			p.pending = append(p.pending, n.body)
+		}
+	}
+	return n.body
+}
+
+func (p *program) scanPending() {
+	for i := 0; i < len(p.pending); i++ {
+		b := p.pending[i]
+		for r := range b.Ops {
+			p.scan(point{b, ref(r)})
+		}
+	}
+	p.pending = nil
+}
+
+func (p *program) scan(at point) {
+	switch op := at.op(); op.Code {
+	case summary.Call, summary.Func, summary.Load, summary.Store, summary.Alloc:
+		if op.Sym == (symbol{}) {
+			break
+		}
+		n := p.name(op.Sym)
+		if !at.isPruned() {
+			n.mentions = append(n.mentions, at)
+		}
+		// A variable's initialiser goes by the variable's name.
+		if !n.isLive && (op.Code == summary.Call || op.Code == summary.Func || op.Code == summary.Load && len(op.Args) == 0) {
+			p.reach(op.Sym)
+		}
+	case summary.Box:
+		if t := p.typeNamed(op.Sym); t != nil {
+			if op.Has(summary.Writable) && (len(p.writable) == 0 || p.writable[len(p.writable)-1] != t) {
+				p.writable = append(p.writable, t)
+			}
+			t.boxes = append(t.boxes, at)
+			p.box(t)
+		}
+	case summary.Invoke, summary.Hand:
+		p.methods(op.Sym)
+		if op.Code == summary.Invoke && summary.Shape(op.N) != summary.Plain {
+			p.sinks = append(p.sinks, at)
+		}
+	case summary.Send:
+		p.methods(roundTrip)
+		p.sinks = append(p.sinks, at)
+	}
+}
+
+var roundTrip = summary.Intern("RoundTrip")
+
+// methods splits a list of methods, and notes that they are called.
+func (p *program) methods(list symbol) []string {
+	methods, ok := p.lists[list]
+	if !ok && list != (symbol{}) {
+		methods = strings.Split(list.String(), ",")
+		p.lists[list] = methods
+		for _, method := range methods {
+			p.invoked[method] = true
+			for _, t := range p.waiting[method] {
+				p.reachMethod(t, method)
+			}
+			delete(p.waiting, method)
+		}
+	}
+	return methods
+}
+
+func (p *program) typeNamed(s symbol) *dynamicType {
+	t, ok := p.types[s]
+	if !ok {
+		path, text := s.Split()
+		if pkg := p.packages(path); pkg != nil && pkg.Type(text) != nil {
+			t = &dynamicType{Type: pkg.Type(text), path: path}
+		}
+		p.types[s] = t
+	}
+	return t
+}
+
+func (p *program) box(t *dynamicType) {
+	if t.isBoxed {
+		return
+	}
+	t.isBoxed = true
+	for _, method := range t.Methods {
+		if p.invoked[method] {
+			p.reachMethod(t, method)
+		} else {
+			p.waiting[method] = append(p.waiting[method], t)
+		}
+	}
+	for _, field := range t.Embedded {
+		if inner := p.typeNamed(field.Type); inner != nil {
+			inner.embedders = append(inner.embedders, t)
+			p.box(inner)
 		}
 	}
 }
 
-// sees reports whether a package is another, or depends on it.
-func (p *program) sees(from, to string) bool {
-	if from == to {
-		return true
+func (t *dynamicType) method(name string) symbol { return summary.Named(t.path, t.Name+"."+name) }
+
+func (p *program) reachMethod(t *dynamicType, method string) {
+	if b := p.reach(t.method(method)); b != nil {
+		b.receiver, p.implementations[method] = t, append(p.implementations[method], b.function(0))
 	}
-	seen := p.sights[from]
-	if seen == nil {
-		facts := p.Import(from)
-		if facts == nil || slices.Contains(facts.Imports, to) {
-			return facts != nil
+}
+
+// allBoxes returns where the type, or one that embeds it, is put in an interface.
+func (t *dynamicType) allBoxes() (boxes []point) {
+	for all, i := []*dynamicType{t}, 0; i < len(all); i++ {
+		boxes = append(boxes, all[i].boxes...)
+		for _, outer := range all[i].embedders {
+			if !slices.Contains(all, outer) {
+				all = append(all, outer)
+			}
 		}
-		seen = map[string]bool{}
-		p.visit(facts.Imports, hasImports, seen, func(*Facts) bool { return true })
-		p.sights[from] = seen
 	}
-	return seen[to]
+	return boxes
 }
 
-// storesTo returns what packages store in another's slot, this one's first.
-// Of the dependencies' stores, which is hasStores for all or hasRelays.
-func (p *program) storesTo(key string, which traits) []store {
-	list := p.stores[key]
-	if path, _ := splitKey(key); path != p.Pkg.Path() { // or else only importers can store to it
-		list = append(slices.Clip(list), p.index(which)[key]...)
-	}
-	if decoded, ok := decoderSlotKey(key); ok {
-		list = append(slices.Clip(list), p.storesTo(decoded, which)...)
-	}
-	return list
-}
-
-func (p *program) index(which traits) map[string][]store {
-	index := p.indexes[which]
-	if index != nil {
-		return index
-	}
-	index = map[string][]store{}
-	p.visit(p.facts.Imports, which, map[string]bool{}, func(facts *Facts) bool {
-		for key, list := range facts.joins().stores {
-			for _, s := range list {
-				if which == hasStores || s.isRelay() {
-					index[key] = append(index[key], s)
+// findFarStores is for libraries: no main brings a store and its send together.
+func (p *program) findFarStores() {
+	for _, b := range p.roots {
+		for r := 0; r < len(b.Ops) && p.root.Name != "main"; r++ {
+			op := &b.Ops[r]
+			if op.Code != summary.Store || op.Arg(0) != summary.None || op.Site == 0 {
+				continue
+			}
+			path, _ := op.Sym.Split()
+			if pkg := p.packages(path); pkg != nil && pkg != p.root && pkg.Module == p.root.Module {
+				for other := range pkg.Bodies {
+					loads := slices.ContainsFunc(other.Ops, func(o summary.Op) bool { return o.Code == summary.Load && o.Sym == op.Sym })
+					if s := summary.Named(path, other.Name); loads && !p.name(s).isLive {
+						p.farStores = append(p.farStores, farStore{point{b, ref(r)}, p.reach(s)})
+					}
 				}
 			}
 		}
-		return true
-	})
-	p.indexes[which] = index
-	return index
+	}
 }
 
-// importersOf returns this package and its dependencies, if they import path.
-func (p *program) importersOf(path string) []*Facts {
-	list, ok := p.callers[path]
-	if !ok {
-		note := func(facts *Facts) bool {
-			if _, imports := slices.BinarySearch(facts.Imports, path); imports {
-				list = append(list, facts)
-			}
-			return facts.Path != path
-		}
-		note(p.facts)
-		p.visit(p.facts.Imports, hasImports, map[string]bool{}, note)
-		p.callers[path] = list
-	}
-	return list
-}
-
-// isReportedBelow reports whether a chain passes through a package of this
-// module that other modules can import, which answers for its own sends.
-func (p *program) isReportedBelow(chain *link) bool {
-	for step := range chain.steps {
-		if step.Module == p.Module && step.Package != p.Pkg.Path() && isImportable(step.Package, "") {
-			return true
-		}
-	}
-	return false
-}
-
-// initSends returns what importing another module's package sends, with the
-// shortest chain of imports to each.
-func (p *program) initSends(at *site, path string) []placedSend {
-	type visit struct {
-		path    string
-		imports *link
-	}
-	var sends []placedSend
-	seen := map[string]bool{path: true}
-	for queue := []visit{{path, (*link)(nil).prepend(p.stepOf(at))}}; len(queue) > 0; queue = queue[1:] {
-		facts := p.Import(queue[0].path)
-		if facts == nil || facts.traits&hasInitSends == 0 || facts.Module == p.Module {
-			continue
-		}
-		if own := facts.api().functions[initName]; own != nil {
-			for _, s := range own.sends {
-				s.chain = queue[0].imports.followedBy(s.chain)
-				sends = append(sends, placedSend{s, at})
-			}
-		}
-		for _, next := range facts.Imports {
-			if step := facts.api().imports[next]; step != nil && !seen[next] {
-				seen[next], queue = true, append(queue, visit{next, queue[0].imports.followedBy(&link{step: step, length: 1})})
+// mentionsOf returns the operations of one kind that name a symbol.
+func (p *program) mentionsOf(s symbol, code summary.Code) (found []point) {
+	if n := p.names[s]; n != nil {
+		for _, at := range n.mentions {
+			if at.op().Code == code {
+				found = append(found, at)
 			}
 		}
 	}
-	return sends
+	return found
+}
+
+// usesOf returns the operations of one kind, Call or Func, that name a function.
+func (p *program) usesOf(fn *function, code summary.Code) (found []point) {
+	if fn.scope == 0 {
+		return p.mentionsOf(fn.body.symbol, code)
+	}
+	for _, r := range fn.uses {
+		if fn.body.Ops[r].Code == code {
+			found = append(found, point{fn.body, r})
+		}
+	}
+	return found
+}
+
+// named returns the function that a Call or Func names, or nil if it has no summary.
+func (p *program) named(at point) *function {
+	if op := at.op(); op.N != 0 {
+		return at.body.function(uint16(op.N))
+	}
+	return p.functionNamed(at.op().Sym)
+}
+
+func (p *program) functionNamed(s symbol) *function {
+	if n := p.names[s]; n != nil && n.body != nil {
+		return n.body.function(0)
+	}
+	return nil
 }

@@ -3,136 +3,149 @@ package egress
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/zerotelemetry/zerotelemetry/internal/base/distinct"
 	"github.com/zerotelemetry/zerotelemetry/internal/static/destination"
 	"github.com/zerotelemetry/zerotelemetry/internal/static/observed"
 	"github.com/zerotelemetry/zerotelemetry/internal/static/stubs"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/summary"
 )
 
-type finding struct {
-	span observed.Span
-	send
+// A group is the findings that read as one: those of one place and one root
+// that are unproven, or that name one host by the port of either scheme.
+type group struct {
+	at point
+	sendKey
+	origins []observed.Origin
+	routes  routeSet
 }
 
-// publish sorts the findings, with the shortest chain of each first. The
-// unproven ones of one place and kind share a message that lists their origins.
-func publish(found []finding) []observed.Send {
-	found = withoutRepeatedProxies(found)
-	type group struct {
-		at   observed.Position
-		verb string
-	}
-	groupOf := func(f finding) group { return group{f.span.Start, f.unproven("").describe()} }
-	unproven := map[group][]destination.Verdict{}
-	for _, f := range found {
-		if f.verdict.State == destination.Unproven {
-			g := groupOf(f)
-			unproven[g] = append(unproven[g], f.verdict)
+// publish adds the findings to pkg, with the shortest chain of each first.
+func publish(pkg *observed.Package, placed placement, spans []observed.Span) {
+	for _, g := range groupFindings(placed.findings) {
+		for _, r := range g.routes {
+			pkg.Sends = append(pkg.Sends, g.published(spans[g.at.op().Site], r))
 		}
 	}
-	origins := map[group]string{}
-	listed := map[group][]observed.Origin{}
-	for g, verdicts := range unproven {
-		for _, v := range verdicts {
-			listed[g] = distinct.Append(listed[g], originOf(v))
-		}
-		origins[g] = listOrigins(verdicts)
-	}
-	var sends []observed.Send
-	for _, f := range found {
-		var all []observed.Origin
-		if f.verdict.State == destination.Unproven {
-			all = listed[groupOf(f)]
-			f.verdict.Origin = origins[groupOf(f)]
-		}
-		sends = append(sends, f.published())
-		sends[len(sends)-1].Origins = all
-	}
-	slices.SortStableFunc(sends, compareSends)
-	return slices.CompactFunc(sends, func(x, y observed.Send) bool { return compareSends(x, y) == 0 })
+	slices.SortStableFunc(pkg.Sends, compareSends)
+	pkg.Sends = slices.CompactFunc(pkg.Sends, func(x, y observed.Send) bool { return compareSends(x, y) == 0 })
+	pkg.Pruned, pkg.UnknownPrograms = spansOf(placed.pruned, spans), spansOf(placed.unknownPrograms, spans)
 }
 
-// withoutRepeatedProxies reports a proxy where its transport is handed over only
-// if no request is seen to use it.
-func withoutRepeatedProxies(found []finding) []finding {
-	isHandover := func(f finding) bool {
-		return f.maybe && f.kind == stubs.Dial && f.sink == "net/http Transport.RoundTrip"
+func spansOf(points []point, spans []observed.Span) (list []observed.Span) {
+	for _, at := range points {
+		list = append(list, spans[at.op().Site])
 	}
-	used := map[destination.Verdict]bool{}
-	for _, f := range found {
-		if f.kind == stubs.Dial && strings.HasPrefix(f.sink, "net/http ") && !isHandover(f) {
-			used[f.verdict] = true
+	slices.SortFunc(list, func(x, y observed.Span) int { return comparePositions(x.Start, y.Start) })
+	return slices.Compact(list)
+}
+
+func groupFindings(findings []*finding) (groups []*group) {
+	type key struct {
+		at point
+		sendKey
+	}
+	// A port that is only sometimes known is no second destination.
+	ports := map[key][]string{}
+	hostOf := func(f *finding) key {
+		k := key{f.at, f.send.sendKey}
+		k.verdict.Port, k.verdict.Origin = "", observed.Origin{}
+		return k
+	}
+	for _, f := range findings {
+		ports[hostOf(f)] = distinct.Append(ports[hostOf(f)], f.send.verdict.Port)
+	}
+	byKey := map[key]*group{}
+	for _, f := range findings {
+		k := hostOf(f)
+		if all := ports[k]; !slices.Contains(all, "") && !(slices.Contains(all, "80") && slices.Contains(all, "443")) {
+			k.verdict.Port = f.send.verdict.Port
+		}
+		g := byKey[k]
+		if g == nil {
+			g = &group{at: f.at, sendKey: k.sendKey}
+			byKey[k], groups = g, append(groups, g)
+		}
+		if origin := f.send.verdict.Origin; f.send.verdict.State == destination.Unproven {
+			if origin.Kind == observed.Computed {
+				origin.Name = stepAt(f.at).Name
+			}
+			g.origins = distinct.Append(g.origins, origin)
+		}
+		for _, r := range f.routes {
+			if !g.routes.covers(r) {
+				g.routes = append(g.routes, r)
+			}
 		}
 	}
-	return slices.DeleteFunc(found, func(f finding) bool { return isHandover(f) && used[f.verdict] })
+	return groups
 }
 
-const maxOrigins = 4
-
-// listOrigins names where the analysis lost track only for want of real inputs.
-func listOrigins(verdicts []destination.Verdict) string {
-	var inputs []string
-	for _, v := range verdicts {
-		if !v.Vague {
-			inputs = append(inputs, v.Origin)
-		}
-	}
-	slices.Sort(inputs)
-	// "$HOST, after …" adds nothing to "$HOST".
-	switch inputs = slices.CompactFunc(inputs, func(x, y string) bool { return sourceOf(x) == sourceOf(y) }); {
-	case len(inputs) == 0:
-		return verdicts[0].Origin
-	case len(inputs) == 1:
-		return inputs[0]
-	case len(inputs) > maxOrigins:
-		inputs = append(inputs[:maxOrigins-1], strconv.Itoa(len(inputs)-maxOrigins+1)+" more")
-	}
-	return strings.Join(inputs[:len(inputs)-1], ", ") + " or " + inputs[len(inputs)-1]
-}
-
-func sourceOf(origin string) string {
-	source, _, _ := strings.Cut(origin, ", after ")
-	return source
-}
-
-func (f finding) published() observed.Send {
-	path, name := splitKey(f.sink)
-	out := observed.Send{
-		Span: f.span, Raw: isRaw(f.kind), Origin: f.verdict.Origin,
-		Sink: strings.TrimPrefix(path+"."+name, "."), SinkPackage: path, Summary: f.describe(),
-	}
+func (g *group) published(span observed.Span, rest *route) observed.Send {
+	slices.SortFunc(g.origins, func(x, y observed.Origin) int {
+		return cmp.Or(cmp.Compare(x.Kind, y.Kind), cmp.Compare(x.Name, y.Name))
+	})
+	out := observed.Send{Span: span, Raw: isRaw(g.kind), Origins: g.origins, Origin: listOrigins(g.origins), Chain: []observed.Step{stepAt(g.at)}}
 	if !out.Raw {
-		out.Host, out.Port = f.verdict.Host, f.verdict.Port
+		out.Host, out.Port = g.verdict.Host, g.verdict.Port
 	}
-	for step := range f.chain.steps {
-		out.Chain = append(out.Chain, *step)
+	for r := rest; r != nil; r = r.next {
+		step := stepAt(r.at)
+		step.Avoidable = r.label == 0
+		out.Chain = append(out.Chain, step)
 	}
-	out.Message = out.Summary + f.describeChain(out.Sink)
+	out.SinkPackage, out.Sink = sinkOf(g.root.op())
+	out.Summary = describe(g.sendKey, out.Origin)
+	out.Message = out.Summary + describeChain(out.Chain, out.Sink, maxMessage-len(out.Summary))
 	return out
 }
+
+func stepAt(at point) observed.Step {
+	pkg, site := at.body.pkg, at.op().Site
+	return observed.Step{
+		Position: pkg.Site(site).Position, Directive: pkg.Site(site).Directive, Site: site,
+		Module: pkg.Module, Package: pkg.Path, Symbol: at.body.Symbol, Name: pkg.Name + "." + at.body.Symbol,
+	}
+}
+
+var shapedSinks = map[summary.Shape][2]string{
+	summary.RequestShape: {"net/http", "Client.Do"}, summary.URLShape: {"net/http", "Client.Get"}, summary.DialShape: {"net", "Dialer.DialContext"},
+}
+
+// sinkOf names what a root calls. A call that has a shape goes by the method of
+// the standard library that it stands for.
+func sinkOf(op *summary.Op) (path, full string) {
+	path, name := op.Sym.Split()
+	if op.Code == summary.Invoke {
+		sink := shapedSinks[summary.Shape(op.N)]
+		path, name = sink[0], sink[1]
+		if method := op.Sym.String(); op.Sym == roundTrip {
+			name = "RoundTripper." + method
+		} else if method != "" {
+			name = name[:strings.IndexByte(name, '.')+1] + method
+		}
+	}
+	return path, path + "." + name
+}
+
+func isRaw(kind stubs.Kind) bool { return kind == stubs.Socket || kind == stubs.RawIP }
 
 func comparePositions(x, y observed.Position) int {
 	return cmp.Or(cmp.Compare(x.File, y.File), cmp.Compare(x.Line, y.Line), cmp.Compare(x.Column, y.Column))
 }
 
 func compareSends(x, y observed.Send) int {
-	return cmp.Or(
-		comparePositions(x.Start, y.Start),
-		cmp.Compare(x.Summary, y.Summary),
-		cmp.Compare(len(x.Chain), len(y.Chain)),
-		cmp.Compare(x.Message, y.Message),
-		slices.CompareFunc(x.Chain, y.Chain, func(x, y observed.Step) int { return comparePositions(x.Position, y.Position) }),
-	)
-}
-
-func originOf(v destination.Verdict) observed.Origin {
-	for prefix, kind := range map[string]observed.OriginKind{"$": observed.Environment, "the flag -": observed.Flag, "the setting ": observed.Setting, "the command line": observed.Argument, "the parameter ": observed.Caller} {
-		if name, ok := strings.CutPrefix(sourceOf(v.Origin), prefix); ok {
-			return observed.Origin{Kind: kind, Name: name}
-		}
+	if order := cmp.Or(comparePositions(x.Start, y.Start), cmp.Compare(x.Summary, y.Summary), cmp.Compare(len(x.Chain), len(y.Chain))); order != 0 {
+		return order
 	}
-	return observed.Origin{}
+	// Chains are ordered by their sites, which stay as they are when lines move.
+	return cmp.Or(cmp.Compare(x.Message, y.Message), slices.CompareFunc(x.Chain, y.Chain, func(x, y observed.Step) int {
+		if x.Avoidable != y.Avoidable && x.Avoidable {
+			return 1
+		} else if x.Avoidable != y.Avoidable {
+			return -1
+		}
+		return cmp.Or(cmp.Compare(x.Package, y.Package), cmp.Compare(x.Site, y.Site))
+	}))
 }

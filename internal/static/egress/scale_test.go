@@ -10,6 +10,7 @@ import (
 	"golang.org/x/tools/go/packages"
 
 	"github.com/zerotelemetry/zerotelemetry/internal/static/observed"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/summary"
 )
 
 func TestDeepChains(t *testing.T) {
@@ -28,7 +29,7 @@ func TestDeepChains(t *testing.T) {
 			}
 			fmt.Fprintf(&source, "func f%d(to string) string { http.Get(to); return to }\n", depth)
 			b := analyse(t, source.String())
-			if len(b.sends) != 1 || b.sends[0].Host != "a.test" || len(b.sends[0].Chain) > maxChain {
+			if len(b.sends) != 1 || b.sends[0].Host != "a.test" || len(b.sends[0].Message) > maxMessage {
 				t.Errorf("got\n%s", b.messages())
 			}
 		})
@@ -60,13 +61,15 @@ func TestStandardLibrary(t *testing.T) {
 	if err != nil || packages.PrintErrors(loaded) > 0 {
 		t.Fatal("loading:", err)
 	}
-	facts, sends := map[string]*Facts{}, map[string][]observed.Send{}
+	facts, sends := map[string]*summary.Package{}, map[string][]observed.Send{}
 	for p := range packages.Postorder(loaded) {
-		analysis := Analyze(Unit{Fset: p.Fset, Files: p.Syntax, Pkg: p.Types, Info: p.TypesInfo, Module: "std", Import: func(path string) *Facts { return facts[path] }})
-		if facts[p.PkgPath], err = Decode(analysis.Facts().Encode()); err != nil {
+		analysis := Analyze(Unit{Fset: p.Fset, Files: p.Syntax, Pkg: p.Types, Info: p.TypesInfo, Module: "std", Reported: p.PkgPath == "net/smtp" || p.PkgPath == "encoding/json", Import: func(path string) *summary.Package { return facts[path] }})
+		if facts[p.PkgPath], err = summary.Decode(analysis.Facts().Encode()); err != nil {
 			t.Fatal(err)
 		}
-		sends[p.PkgPath] = analysis.Observed().Sends
+		if analysis.unit.Reported {
+			sends[p.PkgPath] = analysis.Observed().Sends
+		}
 	}
 	if !slices.ContainsFunc(sends["net/smtp"], func(s observed.Send) bool { return s.Sink == "net.Dial" }) || len(sends["encoding/json"]) > 0 {
 		t.Errorf("net/smtp sends %v, and encoding/json %v", sends["net/smtp"], sends["encoding/json"])

@@ -1,172 +1,168 @@
 package egress
 
 import (
-	"fmt"
-	"go/token"
-	"go/types"
-	"hash/fnv"
 	"slices"
+	"strings"
 
 	"github.com/zerotelemetry/zerotelemetry/internal/static/destination"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/observed"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/summary"
 )
 
-// A slot is a field or a package variable, or a parameter that another
-// package keeps in one.
-type slot struct {
-	key     string
-	class   class
-	foreign bool // another package declares it
-	shared  bool // other packages can store to it
-	writes  []write
-	changes []write // the writes that go through the pointer which it holds
-	stored  *node   // what this package stores
-	load    *node
+// ownerOf returns the type of which a slot is a field.
+func ownerOf(slot symbol) symbol {
+	s := slot.String()
+	return summary.Intern(s[:max(strings.LastIndexByte(s, '.'), 0)])
 }
 
-type write struct {
-	in       *function
-	pos, end token.Pos
-	value    *node
-}
-
-type fieldKey struct {
-	owner types.Type
-	field *types.Var
-}
-
-func (a *Analysis) slotNamed(key string, class class, shared bool) *slot {
-	if s := a.slots[key]; s != nil {
-		return s
+func (e *evaluator) load(f *frame, op *summary.Op, reader *node) value {
+	switch {
+	case op.Has(summary.Keyed) && op.Arg(0) != summary.None:
+		return e.kept(op.Sym, e.value(f, op.Arg(0), reader), reader)
+	case op.Arg(0) == summary.None:
+		return e.variable(op, reader)
 	}
-	path, _ := splitKey(key)
-	s := &slot{key: key, class: class, foreign: path != a.Pkg.Path()}
-	s.shared = shared || s.foreign
-	s.stored = a.written(&s.writes)
-	s.load = computed(func(self *node) value { return a.loadSlot(s, self) })
-	s.load.starved = func() string { return describeSlot(key) }
-	a.slots[key], a.slotOrder = s, append(a.slotOrder, s)
-	return s
+	return e.field(f, e.value(f, op.Arg(0), reader), op, reader)
 }
 
-// written returns all that a list of writes stores, once the list is whole.
-func (a *Analysis) written(writes *[]write) *node {
-	return computed(func(self *node) value {
-		var v value
-		for _, w := range *writes {
-			v = v.Union(a.lent(w.in, a.read(w.value, self), self))
+// kept returns what a registry holds under some keys.
+func (e *evaluator) kept(registry symbol, keys value, reader *node) (v value) {
+	for _, store := range e.mentionsOf(registry, summary.Store) {
+		for _, key := range e.valueAnywhere(store.arg(0), reader) {
+			if slices.ContainsFunc(keys, func(wanted destination.Term) bool { return e.mayEqual(key, wanted) }) {
+				v = v.Union(e.value(e.anywhere(store), store.op().Arg(1), reader))
+				break
+			}
+		}
+	}
+	return v.Union(nilValue)
+}
+
+func (e *evaluator) mayEqual(x, y destination.Term) bool {
+	if x.Thing != 0 && y.Thing != 0 {
+		return e.things[x.Thing].at().op().Sym == e.things[y.Thing].at().op().Sym
+	}
+	isKnown := func(t destination.Term) bool { return t.Thing != 0 || t.Text.IsLiteral() || t == nilValue[0] }
+	return x.Text == y.Text || !isKnown(x) || !isKnown(y)
+}
+
+// variable returns all that is stored in a package's variable (R6).
+func (e *evaluator) variable(op *summary.Op, reader *node) value {
+	stores := e.mentionsOf(op.Sym, summary.Store)
+	if op.Has(summary.Foreign) || len(stores) == 0 && !op.Has(summary.Keyed) {
+		return e.shared(op.Sym, reader).Union(computedValue)
+	}
+	isSet := op.Has(summary.Keyed) || slices.ContainsFunc(stores, func(store point) bool {
+		stored := store.arg(1).op()
+		return (stored.Code != summary.Const || stored.Sym != symbol{} || store.op().Has(summary.Linked)) && (stored.Code != summary.Hole || destination.Kind(stored.N) != destination.Nil)
+	})
+	switch v := e.shared(op.Sym, reader); {
+	case isSet:
+		return v
+	case op.Class == summary.Text && !op.Has(summary.Nilable) && (e.importable || !e.isSetAbove(op)):
+		path, name := op.Sym.Split()
+		return v.Union(valueFrom(observed.Linker, e.packages(path).Name+"."+name))
+	case e.isSetAbove(op):
+		return v.Union(aboveValue)
+	default:
+		return v
+	}
+}
+
+// isSetAbove reports whether a package that imports this one may be the first to set a slot.
+func (e *evaluator) isSetAbove(op *summary.Op) bool {
+	path, _ := op.Sym.Split()
+	pkg := e.packages(path)
+	return op.Has(summary.Exported) && e.root.Name != "main" && pkg != nil && pkg.Module == e.root.Module
+}
+
+// shared returns what is stored in a slot of values that are not known to be new.
+func (e *evaluator) shared(slot symbol, reader *node) value {
+	n := e.names[slot]
+	if n == nil || len(n.mentions) == 0 {
+		return nil
+	}
+	return e.read(e.memo(memoKey{question: askShared, slot: slot}, n.mentions[0].body, func(self *node) (v value) {
+		for _, store := range e.mentionsOf(slot, summary.Store) {
+			base := store.arg(0)
+			if base.op().Code == summary.Alloc || base.op().Code == summary.Param && e.isOnlyGivenNew(base, self) {
+				continue
+			}
+			stored := e.value(e.anywhere(store), store.op().Arg(1), self)
+			if base.ref != summary.None {
+				stored = stored.Doubted()
+			}
+			v = e.union(v, stored)
 		}
 		return v
-	})
+	}), reader)
 }
 
-func (a *Analysis) variableSlot(v *types.Var) *slot {
-	key := fieldKey{field: v}
-	if a.fields[key] == nil {
-		a.fields[key] = a.slotNamed(keyOf(v.Pkg(), v.Name()), a.classOf(v.Type()), v.Exported() && a.hasImporters())
+// field returns what a field of the structs in base holds (R7). The load is in f, if that is known.
+func (e *evaluator) field(f *frame, base value, op *summary.Op, reader *node) (v value) {
+	add := func(more value) { v = e.union(v, more) }
+	zero := emptyText
+	if op.Has(summary.Nilable) {
+		zero = nilValue
 	}
-	return a.fields[key]
-}
-
-func (a *Analysis) fieldSlot(owner types.Type, field *types.Var) *slot {
-	key := fieldKey{owner, field}
-	if a.fields[key] == nil {
-		name, pkg, visible := a.describeOwner(owner, field)
-		a.fields[key] = a.slotNamed(keyOf(pkg, name+"."+field.Name()), a.classOf(field.Type()), visible && (field.Exported() || field.Embedded()))
+	owner := ownerOf(op.Sym)
+	var decoded value
+	if op.Has(summary.Exported) || op.Class == summary.Object {
+		decoded = e.decoded(owner, op, reader)
 	}
-	return a.fields[key]
-}
-
-// describeOwner names a struct type. Unnamed and local types are told apart by
-// their fields.
-func (a *Analysis) describeOwner(owner types.Type, field *types.Var) (name string, pkg *types.Package, visible bool) {
-	name, pkg, visible = "struct", field.Pkg(), a.hasImporters()
-	if named, ok := owner.(*types.Named); ok {
-		obj := named.Obj()
-		if obj.Parent() == nil || obj.Parent() == obj.Pkg().Scope() {
-			return obj.Name(), obj.Pkg(), a.visible[obj]
+	isNeverSet := len(decoded) == 0 && len(e.mentionsOf(op.Sym, summary.Store)) == 0
+	exists := false
+	for _, t := range base.Union(e.shared(summary.Intern(owner.String()+".*"), reader)) {
+		switch kind := t.Text.Leading(); {
+		case kind == destination.Nil:
+			continue
+		case t.Thing != 0:
+			if made := e.things[t.Thing].at().op(); made.Code != summary.Alloc || made.Sym != owner {
+				continue
+			} else if !holdsText(op) || !e.isReplaced(e.things[t.Thing].frame, f, op.Sym, reader) {
+				add(e.read(e.initial(t.Thing, op, zero), reader))
+			}
+		case kind == 0:
+			add(zero)
+		case op.Has(summary.Foreign):
+			add(value{t}.Blurred())
+		case kind == destination.Input && len(decoded) > 0:
+			add(zero)
+		default:
+			if add(e.everyInitial(op, zero, reader)); op.Class != summary.Mutable || op.Has(summary.Nilable) {
+				add(zero)
+			}
+			isFilled := kind == destination.Above || kind == destination.Input || kind == destination.Opaque && t.Text != computedValue[0].Text
+			if op.Has(summary.Exported) && (isNeverSet || isFilled && len(decoded) == 0) {
+				add(value{t}.Blurred())
+			}
 		}
-		name, visible = obj.Name(), false
+		exists = true
 	}
-	h := fnv.New32a()
-	if fields, ok := owner.Underlying().(*types.Struct); ok {
-		for f := range fields.Fields() {
-			h.Write([]byte(f.Name() + " "))
-		}
+	if !exists {
+		return base.Filter(func(t destination.Term) bool { return t == nilValue[0] })
 	}
-	return fmt.Sprintf("%s@%x", name, h.Sum32()), pkg, visible
-}
-
-func (a *Analysis) hasImporters() bool { return a.Pkg.Name() != "main" }
-
-func (a *Analysis) loadSlot(s *slot, reader *node) value {
-	v := a.read(s.stored, reader)
-	keys := []string{s.key}
-	path, _ := splitKey(s.key)
-	if decoded, ok := decoderSlotKey(s.key); ok && s.class == text {
-		keys = append(keys, decoded)
-		if d := a.slots[decoded]; d != nil {
-			v = v.Union(a.read(d.stored, reader))
-		}
+	if isNeverSet && e.isSetAbove(op) && op.Class != summary.Object {
+		add(aboveValue)
 	}
-	if s.foreign {
-		facts := a.Import(path)
-		if facts == nil || !NeedsBodies(path) {
-			return v.Union(destination.Unknown(describeSlot(s.key)))
-		}
-		for _, key := range keys {
-			v = v.Union(facts.api().slots[key])
-		}
+	if len(base) > 1 {
+		v = v.Doubted()
 	}
-	neverSet := len(v) == 0 && len(s.writes) == 0 || len(s.writes) > 0 && !slices.ContainsFunc(s.writes, func(w write) bool { return w.value != zeroNode })
-	switch {
-	case s.shared:
-		v = v.Union(destination.OfHole(destination.Slot, s.key))
-	case neverSet && s.class == text && isVariableSlot(s.key):
-		v = v.Union(destination.OfHole(destination.Input, describeSlot(s.key)+", which only the linker sets"))
-	case neverSet && len(v) == 0 && s.class == text && !isExportedSlot(s.key):
-		v = destination.OfHole(destination.Slot, s.key) // unproven unless it has a fallback
-	case neverSet && len(v) == 0:
-		v = destination.Unknown(describeSlot(s.key))
-	}
-	if s.class == code && isVariableSlot(s.key) {
-		v = v.ViaGlobal()
-	}
+	add(e.shared(op.Sym, reader))
+	add(decoded)
 	return v
 }
 
-// flatten replaces the parameters in v, a value within fn, by all that their
-// callers pass, so that v means the same anywhere.
-func (a *Analysis) flatten(fn *function, v value, reader *node) value {
-	return v.Fill(destination.Param, func(key string) (value, bool) {
-		depth, index := paramOf(key)
-		if owner := fn.around(depth); owner != nil {
-			return a.read(a.argumentsOf(owner, index), reader), true
-		}
-		return destination.Unknown("a parameter"), true
-	})
-}
-
-func (a *Analysis) argumentsOf(fn *function, index int) *node {
-	if n := fn.arguments[index]; n != nil {
-		return n
+// everyInitial returns what a field starts as, in any struct of its type.
+func (e *evaluator) everyInitial(op *summary.Op, zero value, reader *node) value {
+	allocs := e.mentionsOf(ownerOf(op.Sym), summary.Alloc)
+	if len(allocs) == 0 {
+		return zero
 	}
-	n := computed(func(self *node) value {
-		var v value
-		for _, call := range fn.callers {
-			v = v.Union(a.lent(call.in, a.argumentsAt(call, self)(index), self))
-		}
-		if fn.exported {
-			v = v.Union(destination.OfHole(destination.Slot, paramSlotKey(fn.key, index)))
-		}
-		if fn.isValue && fn.shape == plainShape {
-			v = v.Union(destination.Unknown(fn.describeParam(index) + " of " + shortName(fn.key)))
+	return e.read(e.memo(memoKey{question: askEveryInitial, slot: op.Sym}, allocs[0].body, func(self *node) (v value) {
+		for _, at := range allocs {
+			v = e.union(v, e.read(e.initial(e.thing(thing{e.anywhere(at), at.ref})[0].Thing, op, zero), self).Doubted())
 		}
 		return v
-	})
-	n.widens = true
-	if fn.arguments == nil {
-		fn.arguments = map[int]*node{}
-	}
-	fn.arguments[index] = n
-	return n
+	}), reader)
 }

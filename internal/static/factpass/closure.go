@@ -11,24 +11,24 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/zerotelemetry/zerotelemetry/internal/static/egress"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/summary"
 )
 
-// A summary is all that importers know of one package. In-process drivers
+// A dependency is all that importers know of one package. In-process drivers
 // share one summary among all of them, so it is decoded at most once.
-type summary struct {
+type dependency struct {
 	Path, Module string
 	Imports      []string
 	Failure      string // why the package, or one that it imports, could not be analysed
 	Encoded      []byte // see pack
 
 	once    sync.Once
-	decoded *egress.Facts
+	decoded *summary.Package
 	err     error
 }
 
 // facts is called by the engine, so its panic is reported like the engine's own.
-func (s *summary) facts() *egress.Facts {
+func (s *dependency) facts() *summary.Package {
 	if s == nil {
 		return nil
 	}
@@ -40,7 +40,7 @@ func (s *summary) facts() *egress.Facts {
 }
 
 // pack compresses, since drivers store a summary again for each importer.
-func pack(facts *egress.Facts) []byte {
+func pack(facts *summary.Package) []byte {
 	var out bytes.Buffer
 	// The level is valid, and writing to memory cannot fail.
 	w, _ := flate.NewWriter(&out, flate.DefaultCompression)
@@ -49,23 +49,23 @@ func pack(facts *egress.Facts) []byte {
 	return out.Bytes()
 }
 
-func unpack(packed []byte) (*egress.Facts, error) {
+func unpack(packed []byte) (*summary.Package, error) {
 	encoded, err := io.ReadAll(flate.NewReader(bytes.NewReader(packed)))
 	if err != nil {
 		return nil, err
 	}
-	return egress.Decode(encoded)
+	return summary.Decode(encoded)
 }
 
 // A closure is the fact of one package: its summary and those of all its
 // dependencies, since go vet hands over the facts of direct imports only.
 type closure struct {
-	summaries []*summary // the package's own, then the rest by path
+	summaries []*dependency // the package's own, then the rest by path
 }
 
-func newClosure(own *summary, dependencies map[string]*summary) *closure {
-	rest := slices.SortedFunc(maps.Values(dependencies), func(a, b *summary) int { return cmp.Compare(a.Path, b.Path) })
-	return &closure{append([]*summary{own}, rest...)}
+func newClosure(own *dependency, dependencies map[string]*dependency) *closure {
+	rest := slices.SortedFunc(maps.Values(dependencies), func(a, b *dependency) int { return cmp.Compare(a.Path, b.Path) })
+	return &closure{append([]*dependency{own}, rest...)}
 }
 
 func (*closure) AFact() {}
@@ -95,9 +95,9 @@ func (c *closure) GobDecode(data []byte) error {
 // of each summary for each importer.
 var restored sync.Map
 
-func intern(s *summary) *summary {
+func intern(s *dependency) *dependency {
 	if value, ok := restored.Load(s.Path); ok {
-		known := value.(*summary)
+		known := value.(*dependency)
 		if known.Module == s.Module && known.Failure == s.Failure &&
 			slices.Equal(known.Imports, s.Imports) && bytes.Equal(known.Encoded, s.Encoded) {
 			return known

@@ -19,6 +19,7 @@ import (
 
 	"github.com/zerotelemetry/zerotelemetry/internal/static/egress"
 	"github.com/zerotelemetry/zerotelemetry/internal/static/observed"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/summary"
 )
 
 // Analyzer summarises each package for its importers. Its result is a *[Package].
@@ -41,7 +42,7 @@ type Package struct {
 	Dir string
 
 	unit         egress.Unit
-	dependencies map[string]*summary
+	dependencies map[string]*dependency
 	solved       *egress.Analysis // of all the files, if it was kept
 }
 
@@ -61,18 +62,20 @@ func run(pass *analysis.Pass) (any, error) {
 		Pkg:    pass.Pkg,
 		Info:   pass.TypesInfo,
 		Module: module,
-		Import: func(path string) *egress.Facts { return p.dependencies[path].facts() },
+		// Drivers do not say which packages they report on; dependencies have versions.
+		Reported: pass.Module == nil || pass.Module.Version == "",
+		Import:   func(path string) *summary.Package { return p.dependencies[path].facts() },
 	}
 	pass.ExportPackageFact(newClosure(p.summarise(), p.dependencies))
-	if pass.Module != nil && pass.Module.Version != "" {
+	if !p.unit.Reported {
 		// Drivers hold every result to the end, and rarely report on a dependency.
 		p.solved = nil
 	}
 	return p, nil
 }
 
-func (p *Package) summarise() *summary {
-	own := &summary{Path: p.unit.Pkg.Path(), Module: p.unit.Module}
+func (p *Package) summarise() *dependency {
+	own := &dependency{Path: p.unit.Pkg.Path(), Module: p.unit.Module}
 	for _, imported := range p.unit.Pkg.Imports() {
 		own.Imports = append(own.Imports, imported.Path())
 	}
@@ -88,8 +91,8 @@ func (p *Package) summarise() *summary {
 }
 
 // inherit gathers the summaries of all dependencies from the direct imports.
-func inherit(pass *analysis.Pass) map[string]*summary {
-	all := map[string]*summary{}
+func inherit(pass *analysis.Pass) map[string]*dependency {
+	all := map[string]*dependency{}
 	for _, imported := range pass.Pkg.Imports() {
 		var fact closure
 		if pass.ImportPackageFact(imported, &fact) {
@@ -97,7 +100,7 @@ func inherit(pass *analysis.Pass) map[string]*summary {
 				all[s.Path] = s
 			}
 		} else if path := imported.Path(); !couldBeStandard(path) {
-			all[path] = &summary{Path: path, Failure: "could not analyse " + path + ": the driver gave no facts for it; run zerotelemetry check instead"}
+			all[path] = &dependency{Path: path, Failure: "could not analyse " + path + ": the driver gave no facts for it; run zerotelemetry check instead"}
 		}
 	}
 	return all

@@ -130,6 +130,9 @@ func newProgram(r *run) (*Program, error) {
 		}
 		if n.reported {
 			seen, err := decodeObserved(n.entry.observed)
+			if err == nil {
+				err = relocate(g, n, seen)
+			}
 			if err != nil {
 				return nil, internalError(n, err)
 			}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/zerotelemetry/zerotelemetry/internal/static/egress"
 	"github.com/zerotelemetry/zerotelemetry/internal/static/observed"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/summary"
 )
 
 // The loader's shortcuts must not show: on real libraries, every package's
@@ -43,15 +44,15 @@ func TestSameAsTheStockLoader(t *testing.T) {
 	if err != nil || packages.PrintErrors(roots) > 0 {
 		t.Fatal("go/packages failed: ", err)
 	}
-	facts := map[string]*egress.Facts{}
+	facts := map[string]*summary.Package{}
 	for p := range packages.Postorder(roots) {
 		if p.Module == nil {
 			continue
 		}
-		analysis := egress.Analyze(egress.Unit{Fset: p.Fset, Files: p.Syntax, Pkg: p.Types, Info: p.TypesInfo, Module: p.Module.Path,
-			Import: func(path string) *egress.Facts { return facts[path] }})
+		analysis := egress.Analyze(egress.Unit{Fset: p.Fset, Files: p.Syntax, Pkg: p.Types, Info: p.TypesInfo, Module: p.Module.Path, Reported: gotSeen[p.PkgPath] != nil,
+			Import: func(path string) *summary.Package { return facts[path] }})
 		want := analysis.Facts().Encode()
-		if facts[p.PkgPath], err = egress.Decode(want); err != nil {
+		if facts[p.PkgPath], err = summary.Decode(want); err != nil {
 			t.Fatal(err)
 		}
 		if got, ok := gotFacts.Load(p.PkgPath); !ok || !bytes.Equal(got.([]byte), want) {

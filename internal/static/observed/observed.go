@@ -15,6 +15,7 @@ type Package struct {
 
 	Pruned          []Span // branches that hold a send, and that runtime.GOOS or GOARCH rules out
 	UnknownPrograms []Span // child processes whose program is not known
+	OverBudget      bool   // the analysis ran out of steps, and left the rest unproven
 }
 
 // Position is a place in a source file. Columns count bytes from 1.
@@ -51,6 +52,12 @@ type Step struct {
 	Symbol    string     // "Func", "Type.Method", or "init" for initialisers
 	Name      string     // as messages show it, such as "text.remote.load"
 	Directive *Directive // covers this line, or nil
+
+	// Site numbers the place within its package, and stays when lines move.
+	Site int32
+	// Avoidable says that the chain stands for several routes, and that some go
+	// around this step. No allowance matches it.
+	Avoidable bool
 }
 
 // Send is one destination that one place can reach.

@@ -77,7 +77,9 @@ func (p *Policy) judgeSend(pkg *observed.Package, send observed.Send) Finding {
 	subject := allowlist.Subject{Analyzer: f.Analyzer, Host: send.Host, Port: send.Port}
 	var foreign []string
 	for _, step := range send.Chain {
-		if step.Module != pkg.Module {
+		if step.Avoidable {
+			continue
+		} else if step.Module != pkg.Module {
 			foreign = distinct.Append(foreign, step.Package)
 			continue
 		}

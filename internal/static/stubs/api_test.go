@@ -101,7 +101,8 @@ func TestRowsFitTheCode(t *testing.T) {
 	// These belong to packages or versions that are not loaded.
 	elsewhere := strings.Fields(`
 		url.URL.Clone json.UnmarshalDecode json.UnmarshalRead postgres.Config.DSNConfig pgxpool.Connect pgxpool.ConnectConfig mongo.NewClient
-		cli.Context.GlobalString cli.Command.String cli.Command.StringSlice`)
+		pgx.ConnPoolConfig pgx.ConnPoolConfig.ConnConfig pgx.NewConnPool pgx.ParseConnectionString pgx.ConnConfig.Host pgx.ParseURI pgx.ParseDSN
+		yaml.UnmarshalStrict cli.Command.StringArg cli.Context.GlobalString cli.Command.String cli.Command.StringSlice`)
 	dir := filepath.Join(drivertest.Root(t), "testdata", "libraries")
 	// Several packages may share a table, and a row needs to fit only one.
 	code, names := map[*Package][]map[string]types.Object{}, map[*Package]string{}
@@ -129,8 +130,8 @@ func (r *Row) lastArgument() (last int) {
 	visit = func(list ...*Expr) {
 		for _, e := range list {
 			if e != nil {
-				last = max(last, e.arg)
-				visit(e.operands...)
+				last = max(last, e.Arg)
+				visit(e.Operands...)
 			}
 		}
 	}

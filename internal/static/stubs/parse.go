@@ -18,7 +18,7 @@ var (
 		"dial": Dial, "request": Request, "servers": Servers, "datagram": Datagram, "lookup": Lookup,
 		"lookupname": Resolve, "lookupaddress": ResolveAddress, "run": Run, "socket": Socket, "syscall": Syscall, "rawip": RawIP,
 	}
-	passings = map[string]Passing{"quiet": Called, "registers": Registered, "holds": Held}
+	questions = map[string]int{Kept: 2, Printed: 1, ResultOf: 1, Written: 1}
 )
 
 func parse(all map[string]*Package, file, table string) error {
@@ -29,7 +29,7 @@ func parse(all map[string]*Package, file, table string) error {
 		switch keyword, rest, _ := strings.Cut(line, " "); {
 		case line == "" || line[0] == '#':
 		case keyword == "package":
-			current = &Package{Addresses: map[string]bool{}, Rows: map[string]*Row{}}
+			current = &Package{Addresses: map[string]bool{}, Containers: map[string]bool{}, Rows: map[string]*Row{}}
 			for _, path := range strings.Fields(rest) {
 				if path = importpath.Canonical(path); all[path] != nil {
 					err = fmt.Errorf("package %s is listed twice; merge its rows", path)
@@ -42,9 +42,9 @@ func parse(all map[string]*Package, file, table string) error {
 			current.Opaque = true
 		case line == "modelled":
 			current.Modelled = true
-		case keyword == "type":
+		case keyword == "type" || keyword == "container":
 			for _, name := range strings.Fields(rest) {
-				current.Addresses[name] = true
+				current.Addresses[name], current.Containers[name] = true, keyword == "container"
 			}
 		default:
 			err = current.addRows(line)
@@ -77,8 +77,8 @@ func (p *Package) addRows(line string) error {
 }
 
 func (r *Row) addEffect(effect string) error {
-	if passing, ok := passings[effect]; ok {
-		r.Passed = passing
+	if effect == "quiet" || effect == "holds" || effect == "copies" {
+		r.Holds, r.Copies = r.Holds || effect == "holds", r.Copies || effect == "copies"
 		return nil
 	}
 	target, source, isAssignment := strings.Cut(effect, " = ")
@@ -107,12 +107,16 @@ func (r *Row) addAction(syntax ast.Expr) error {
 	switch {
 	case err != nil:
 		return err
-	case name == "fill":
-		for _, operand := range operands {
-			r.Fills = append(r.Fills, operand.arg)
-		}
+	case name == "fill" && len(operands) == 2:
+		r.Fills = append(r.Fills, Fill{operands[0], operands[1]})
+	case name == "keep" && len(operands) == 3:
+		r.Keeps = append(r.Keeps, Keep{operands[0].Text, operands[1], operands[2]})
+	case name == "call" && len(operands) == 2:
+		r.Calls = append(r.Calls, Call{operands[0], operands[1].Text, nil})
+	case name == "call" && len(operands) == 3:
+		r.Calls = append(r.Calls, Call{operands[0], operands[1].Text, operands[2]})
 	case name == "listen" && len(operands) == 1:
-		r.Listens = append(r.Listens, operands[0].arg)
+		r.Listens = append(r.Listens, operands[0].Arg)
 	case kinds[name] != 0 && len(operands) == 1:
 		r.Sends = append(r.Sends, Send{Kind: kinds[name], To: operands[0]})
 	case kinds[name] != 0 && len(operands) == 2:
@@ -131,27 +135,29 @@ func numbered(name, prefix string) (int, bool) {
 
 func compile(syntax ast.Expr) (*Expr, error) {
 	if i, ok := numbered(types.ExprString(syntax), "a"); ok {
-		return &Expr{arg: i}, nil
+		return &Expr{Function: Argument, Arg: i}, nil
 	}
 	if types.ExprString(syntax) == "last" {
-		return &Expr{arg: LastArg}, nil
+		return &Expr{Function: Argument, Arg: LastArg}, nil
 	}
 	if literal, ok := syntax.(*ast.BasicLit); ok {
 		text, err := strconv.Unquote(literal.Value)
-		return &Expr{literal: destination.Of(destination.Literal(text))}, err
+		return &Expr{Function: Literal, Text: text}, err
 	}
 	name, operands, err := compileCall(syntax)
 	if err != nil {
 		return nil, err
 	}
-	if q := Question(name); (q == DialerOf || q == ResultOf || q == MutationOf) && len(operands) == 1 {
-		return &Expr{question: q, operands: operands}, nil
+	if name == Kept && len(operands) == questions[name] {
+		return &Expr{Function: name, Text: operands[0].Text, Operands: operands[1:]}, nil
+	} else if arity, ok := questions[name]; ok && len(operands) == arity {
+		return &Expr{Function: name, Operands: operands}, nil
 	}
 	function, ok := destination.Functions[name]
 	if !ok || function.Arity >= 0 && function.Arity != len(operands) {
 		return nil, fmt.Errorf("there is no function %s of %d arguments", name, len(operands))
 	}
-	return &Expr{function: function, operands: operands}, nil
+	return &Expr{Function: name, Operands: operands}, nil
 }
 
 func compileCall(syntax ast.Expr) (name string, operands []*Expr, err error) {

@@ -9,7 +9,6 @@ import (
 	"sync"
 
 	"github.com/zerotelemetry/zerotelemetry/internal/base/importpath"
-	"github.com/zerotelemetry/zerotelemetry/internal/static/destination"
 )
 
 // Package is what the tables say of one package.
@@ -22,6 +21,8 @@ type Package struct {
 	Modelled bool
 	// Addresses are the types whose values stand for an address.
 	Addresses map[string]bool
+	// Containers are those of them that stand for any value that they are given.
+	Containers map[string]bool
 	// Rows are keyed by "Func", "Var", "Type.Method" or "Type.Field".
 	Rows map[string]*Row
 }
@@ -31,19 +32,29 @@ type Row struct {
 	Sends   []Send
 	Results map[int]*Expr
 	Sets    map[int]*Expr // what an argument holds afterwards
-	Fills   []int         // arguments that are decoded into
-	Listens []int         // arguments that are listened on
-	Passed  Passing
+	Fills   []Fill
+	Keeps   []Keep
+	Calls   []Call
+	Listens []int // arguments that are listened on
+	Holds   bool  // the functions and objects among the arguments are not called
+	Copies  bool  // a method's result is no alias of its receiver
 }
 
-// Passing says what becomes of the functions and objects given as arguments.
-type Passing uint8
+// A Fill decodes Source into what Target points to.
+type Fill struct{ Target, Source *Expr }
 
-const (
-	Called     Passing = iota
-	Registered         // kept for later
-	Held               // only wrapped or returned
-)
+// A Keep stores a value under a key, in a registry that other rows read.
+type Keep struct {
+	Registry   string
+	Key, Value *Expr
+}
+
+// A Call calls the functions in Target, or the listed methods of its objects.
+type Call struct {
+	Target  *Expr
+	Methods string // with commas
+	With    *Expr  // what each text parameter is given; nil if that is unknown
+}
 
 // Send is one way out. Via is the network, client, driver or system call.
 type Send struct {
@@ -70,48 +81,29 @@ const (
 
 // Expr is an argument, a literal, or a function of other expressions.
 type Expr struct {
-	arg      int
-	literal  destination.Value
-	function destination.Function
-	question Question
-	operands []*Expr
+	Function string // of package destination, or one of the constants below
+	Operands []*Expr
+	Arg      int    // if Function is Argument; the receiver is 0
+	Text     string // if Function is Literal; the registry if it is Kept
 }
 
-// Question is something that only the analysis can say of a function value.
-type Question string
-
+// The functions that are not package destination's.
 const (
-	DialerOf   Question = "dialerof"   // OwnDialer if it ignores the address that it is given
-	ResultOf   Question = "resultof"   // what it returns
-	MutationOf Question = "mutationof" // what it stores through its first parameter
+	Argument = "a"
+	Literal  = "literal"
+	Kept     = "kept"     // what a registry holds under a key
+	Printed  = "printed"  // values as fmt prints them
+	ResultOf = "resultof" // what a function returns
+	Written  = "written"  // what a function writes through its first parameter
 )
 
 // LastArg is the index of a call's last argument, where major versions differ.
 const LastArg = -1
 
-// Call supplies what an Expr needs.
-type Call interface {
-	// Arg returns an argument. The receiver is 0, and variadic ones are a list.
-	Arg(i int) destination.Value
-	Ask(q Question, function destination.Value) destination.Value
-}
-
-// Eval computes the expression for one call.
-func (e *Expr) Eval(call Call) destination.Value {
-	switch {
-	case e.literal != nil:
-		return e.literal
-	case e.question != "":
-		return call.Ask(e.question, e.operands[0].Eval(call))
-	case e.function.Apply == nil:
-		return call.Arg(e.arg)
-	}
-	operands := make([]destination.Value, len(e.operands))
-	for i, operand := range e.operands {
-		operands[i] = operand.Eval(call)
-	}
-	return e.function.Apply(operands)
-}
+// Implicit lists the methods that code out of sight may call on any value,
+// beyond those of the interface that it asks for.
+const Implicit = "String,GoString,Error,Format,LogValue,MarshalJSON,UnmarshalJSON,MarshalText,UnmarshalText,AppendText,MarshalXML,UnmarshalXML," +
+	"MarshalYAML,UnmarshalYAML,MarshalBinary,UnmarshalBinary,GobEncode,GobDecode,Scan,Value,WriteTo,ReadFrom,WriteString,Close"
 
 var (
 	//go:embed std.txt

@@ -3,6 +3,6 @@ package main
 import "app.example/app/internal/api"
 
 func main() {
-	c := api.New("https://field.vendor.test") // want `outbounddial: .*field\.vendor\.test`
-	c.Status()
+	c := api.New("https://field.vendor.test")
+	c.Status() // want `outbounddial: .*field\.vendor\.test`
 }

@@ -1,0 +1,59 @@
+package destination
+
+import "strings"
+
+// A Test is a condition on one value and a constant. A negative Test is the
+// opposite of its positive.
+type Test int8
+
+const (
+	IsEmpty Test = iota + 1
+	IsNil
+	HasPrefix
+	HasSuffix
+	Contains
+	Equals // in any letter case
+)
+
+// Passing returns the terms of v that may pass the test, and Nil if none does.
+func (v Value) Passing(test Test, operand string) Value {
+	passing := v.Filter(func(t Term) bool { return t.mayPass(test, operand) })
+	switch {
+	case len(v) > 0 && len(passing) == 0:
+		return Of(nilText)
+	case len(v) > 0 && (test == IsEmpty || test == Equals):
+		return Of(Literal(operand))
+	}
+	return passing
+}
+
+// MayPass reports whether some term of v may pass the test.
+func (v Value) MayPass(test Test, operand string) bool {
+	return len(v.Filter(func(t Term) bool { return t.mayPass(test, operand) })) > 0
+}
+
+func (t Term) mayPass(test Test, operand string) bool {
+	holds, known := t.decide(max(test, -test), operand)
+	return !known || holds == (test > 0)
+}
+
+func (t Term) decide(test Test, operand string) (holds, known bool) {
+	s := string(t.Text)
+	head, _, _, hasHole := t.Text.cut()
+	tail := t.Text.suffix()
+	switch test {
+	case IsNil:
+		// A client or a collection is made of its parts, which may be nil alone.
+		return t.Text == nilText, t.At == Anywhere && (t.Text == nilText || t.Thing != 0)
+	case IsEmpty:
+		return s == "", !hasHole || t.Text == nilText || head != "" || tail != ""
+	case Equals:
+		return strings.EqualFold(s, operand), !hasHole || t.Text == nilText
+	case HasPrefix:
+		return strings.HasPrefix(s, operand), !hasHole || len(head) >= len(operand)
+	case HasSuffix:
+		return strings.HasSuffix(s, operand), !hasHole || len(tail) >= len(operand)
+	}
+	holds = strings.Contains(s, operand)
+	return holds, holds || !hasHole
+}

@@ -1,0 +1,158 @@
+package egress
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/zerotelemetry/zerotelemetry/internal/static/destination"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/observed"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/summary"
+)
+
+var replyValue = valueFrom(observed.Reply, "")
+
+// A resolution lists what a call may reach (R3).
+type resolution struct {
+	targets []target
+	// unknown stands for the callees that have no summary, and for their results.
+	unknown value
+	// isDefault says that the value may be a client of the standard library as it comes.
+	isDefault bool
+	seen      []int32
+}
+
+func (r *resolution) isLost() bool { return r.unknown.Has(destination.Lost) }
+
+// targets resolves a Call or an Invoke.
+func (e *evaluator) targets(f *frame, call ref, reader *node) resolution {
+	at := point{f.fn.body, call}
+	if op := at.op(); op.Code == summary.Invoke {
+		return e.dispatch(e.value(f, op.Arg(0), reader), op.Sym.String(), reader)
+	}
+	fn := e.named(at)
+	if fn == nil {
+		return resolution{unknown: computedValue}
+	}
+	t := target{fn: fn}
+	if fn.scope != 0 {
+		t.outer = e.around(f, fn.Parent)
+	}
+	return resolution{targets: []target{t}}
+}
+
+// dispatch finds a method of the values in v. A plain function answers to any
+// method, as it does behind an adapter such as http.HandlerFunc.
+func (e *evaluator) dispatch(v value, method string, reader *node) (r resolution) {
+	e.dispatchInto(&r, v, method, reader)
+	return r
+}
+
+func (e *evaluator) dispatchInto(r *resolution, v value, method string, reader *node) {
+	for _, t := range v {
+		if t.Thing == 0 {
+			if r.isDefault = r.isDefault || t.Text == ""; t.Text != "" && t.Text.Leading() != destination.Nil && !t.IsProxy() {
+				r.unknown = r.unknown.Union(value{t}.Blurred())
+			}
+			continue
+		} else if slices.Contains(r.seen, t.Thing) {
+			continue
+		}
+		r.seen = append(r.seen, t.Thing)
+		made := e.things[t.Thing]
+		switch op := made.at().op(); op.Code {
+		case summary.Alloc: // of a type that has no summaries, or of a type parameter
+			if typ := e.typeNamed(op.Sym); typ == nil || !typ.isBoxed {
+				r.unknown = r.unknown.Union(computedValue)
+			}
+		case summary.Func:
+			if fn := e.named(made.at()); fn == nil {
+				r.unknown = r.unknown.Union(computedValue)
+			} else if fn.scope == 0 {
+				r.targets = append(r.targets, target{fn: fn})
+			} else {
+				r.targets = append(r.targets, target{fn: fn, outer: e.around(made.frame, fn.Parent)})
+			}
+		case summary.Box:
+			contents := e.node(made.frame, op.Arg(0))
+			typ := e.typeNamed(op.Sym)
+			if method == "" || typ == nil || !e.lookUp(r, typ, method, contents, 0, reader) && op.Has(summary.Opaque) {
+				inner := e.read(contents, reader)
+				if !op.Has(summary.Opaque) {
+					inner = inner.Filter(func(t destination.Term) bool { return t.Thing != 0 && e.things[t.Thing].at().op().Code == summary.Func })
+				}
+				e.dispatchInto(r, inner, method, reader)
+			}
+		}
+	}
+}
+
+// Types may embed pointers to each other.
+const maxEmbedding = 8
+
+// lookUp adds a type's method, which may be promoted, and reports whether it has one.
+func (e *evaluator) lookUp(r *resolution, typ *dynamicType, method string, receiver *node, depth int, reader *node) (found bool) {
+	if _, declared := slices.BinarySearch(typ.Methods, method); declared {
+		if fn := e.functionNamed(typ.method(method)); fn != nil {
+			r.targets = append(r.targets, target{fn: fn, receiver: receiver})
+		}
+		return true
+	}
+	for _, field := range typ.Embedded {
+		embedded := func() *node {
+			return e.memo(memoKey{question: askEmbedded, slot: field.Slot, base: receiver}, receiver.in, func(self *node) value {
+				return e.field(nil, e.read(receiver, self), &summary.Op{Sym: field.Slot, Class: summary.Object}, self)
+			})
+		}
+		if inner := e.typeNamed(field.Type); inner != nil && depth < maxEmbedding {
+			found = e.lookUp(r, inner, method, embedded(), depth+1, reader) || found
+		} else if strings.Contains(","+field.Key+",", ","+method+",") {
+			e.dispatchInto(r, e.read(embedded(), reader), method, reader)
+			found = true
+		}
+	}
+	return found
+}
+
+// callers lists the calls of a function as a value, or of a method through an interface.
+type callers struct {
+	calls    []use
+	obtained []use
+	starts   []point // where the value is made
+	isUsed   bool    // something calls the value, if not this method
+	above    bool    // it reaches the packages that import this one
+	lost     bool
+}
+
+func (e *evaluator) dynamicCallers(fn *function, reader *node) (c callers) {
+	key, method := flowKey{function: fn}, fn.method()
+	if method != "" {
+		key = flowKey{typ: fn.body.receiver}
+	} else if len(e.usesOf(fn, summary.Func)) == 0 {
+		return c
+	}
+	followed := e.follow(key, reader)
+	c.starts, c.above, c.lost = followed.starts, followed.above, followed.lost
+	for _, u := range followed.uses {
+		op := u.at.op()
+		c.isUsed = c.isUsed || !op.Has(summary.Obtained)
+		switch {
+		case !u.escapes && !e.calls(op, method):
+		case op.Has(summary.Obtained):
+			c.obtained = append(c.obtained, u)
+		default:
+			c.calls = append(c.calls, u)
+		}
+	}
+	return c
+}
+
+// calls reports whether an operation calls a method of its value, or the value if method is "".
+func (e *evaluator) calls(op *summary.Op, method string) bool {
+	switch op.Code {
+	case summary.Invoke:
+		return method == "" || op.Sym.String() == method
+	case summary.Hand:
+		return method == "" || op.Sym.String() == summary.AnyMethod || slices.Contains(e.lists[op.Sym], method)
+	}
+	return op.Code == summary.Send && (method == "" || method == roundTrip.String())
+}

@@ -1,0 +1,336 @@
+package egress
+
+import (
+	"slices"
+
+	"github.com/zerotelemetry/zerotelemetry/internal/static/destination"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/summary"
+)
+
+// An evaluator works out the value of an operation in a frame, backwards and
+// on demand. It finds callers and writes by following values forwards.
+type evaluator struct {
+	*program
+	solver
+
+	frames    map[frameKey]*frame
+	origins   map[frameKey]*origin
+	things    []thing
+	thingIDs  map[thing]int32
+	open      map[string]point // the parameter of each Param hole
+	constants map[constant]value
+	memos     map[memoKey]*node
+	flows     map[flowKey]*flow
+	holders   map[*dynamicType][]holder
+}
+
+// A thing is a struct, function or interface value: what one operation makes in one frame.
+type thing struct {
+	frame *frame
+	ref   ref
+}
+
+func (t thing) at() point { return point{t.frame.fn.body, t.ref} }
+
+type constant struct {
+	kind int32
+	text symbol
+}
+
+// A memoKey names a node that belongs to no operation.
+type memoKey struct {
+	question question
+	slot     symbol
+	thing    int32
+	base     *node
+	typ      *dynamicType
+}
+
+type question uint8
+
+const (
+	askShared question = iota
+	askInitial
+	askEveryInitial
+	askEmbedded
+	askDecoded
+)
+
+func newEvaluator(p *program, l *ledger) *evaluator {
+	return &evaluator{
+		program: p, solver: solver{ledger: l},
+		frames: map[frameKey]*frame{}, origins: map[frameKey]*origin{}, things: make([]thing, 1), thingIDs: map[thing]int32{},
+		open: map[string]point{}, constants: map[constant]value{}, memos: map[memoKey]*node{}, flows: map[flowKey]*flow{},
+	}
+}
+
+func (e *evaluator) memo(key memoKey, in *body, compute func(self *node) value) *node {
+	n := e.memos[key]
+	if n == nil {
+		n = &node{in: in, compute: compute}
+		e.memos[key] = n
+	}
+	return n
+}
+
+// union leaves it to the solver to count what does not fit.
+func (e *evaluator) union(v, more value) value {
+	v, _ = v.Added(more, e.limits[tooManyTerms]+1)
+	return v
+}
+
+// value returns what an operation of f's body holds so far.
+func (e *evaluator) value(f *frame, r ref, reader *node) value {
+	op := &f.fn.body.Ops[r]
+	switch op.Code {
+	case 0:
+		return computedValue
+	case summary.Const, summary.Hole:
+		key := constant{op.N, op.Sym}
+		if e.constants[key] == nil && op.Code == summary.Const {
+			e.constants[key] = destination.Of(destination.Text(op.Sym.String()))
+		} else if e.constants[key] == nil {
+			e.constants[key] = destination.OfHole(destination.Kind(op.N))
+		}
+		return e.constants[key]
+	}
+	return e.read(e.node(f, r), reader)
+}
+
+func (e *evaluator) valueAnywhere(at point, reader *node) value {
+	return e.value(e.anywhere(at), at.ref, reader)
+}
+
+var appendFunction, dialerFunction = summary.Intern("append"), summary.Intern("dialer")
+
+func (e *evaluator) node(f *frame, r ref) *node {
+	op := &f.fn.body.Ops[r]
+	if op.Scope != f.fn.scope {
+		f = e.around(f, op.Scope)
+	}
+	n := f.nodes[r]
+	if n != nil {
+		return n
+	}
+	n = &node{in: f.fn.body, compute: func(self *node) value { return e.compute(f, r, self) }}
+	if op.Code == summary.Apply && op.Sym == appendFunction {
+		n.widen = func(v value) value { return v.Placed(destination.Anywhere) }
+	} else if op.Code == summary.Apply && destination.Functions[op.Sym.String()].Builds {
+		n.widen = value.Widened
+	}
+	if f.nodes == nil {
+		f.nodes = map[ref]*node{}
+	}
+	f.nodes[r] = n
+	return n
+}
+
+func (e *evaluator) compute(f *frame, r ref, self *node) (v value) {
+	op := &f.fn.body.Ops[r]
+	arg := func(i int) value { return e.value(f, op.Arg(i), self) }
+	switch op.Code {
+	case summary.Param:
+		return e.param(f, r, self)
+	case summary.Union:
+		hasGaps := false
+		for i := range op.Args {
+			more := arg(i)
+			v, hasGaps = e.union(v, more), hasGaps || len(more) == 0
+		}
+		if hasGaps && op.Has(summary.Fresh) && !e.hasSettled(self) {
+			return nil // a list is no shorter for want of an element's value
+		}
+		if op.Has(summary.Cell) {
+			v = v.Union(e.written(f, point{f.fn.body, r}, v, self))
+		}
+		return v
+	case summary.Apply:
+		function, args := destination.Functions[op.Sym.String()], make([]value, len(op.Args))
+		waits := function.Waits
+		for i := range args {
+			args[i] = e.unwrapped(arg(i), self)
+			waits = waits || len(args[i]) == 0 && function.Builds
+		}
+		if waits && !e.hasSettled(self) {
+			return nil
+		}
+		return function.Apply(args)
+	case summary.Elem:
+		if v = arg(0).Element(destination.Place(op.N)); op.N == 0 && f.mode == allCalls {
+			return v.Doubted()
+		}
+		return v
+	case summary.Place:
+		return arg(0).Placed(destination.Place(op.N))
+	case summary.Drop:
+		return arg(0).Drop(destination.Place(op.N))
+	case summary.Narrow:
+		return arg(0).Passing(destination.Test(op.N), op.Sym.String())
+	case summary.When:
+		if tested := arg(0); tested.MayPass(destination.Test(op.N), op.Sym.String()) || len(tested) == 0 && e.hasSettled(self) {
+			return arg(1)
+		}
+		return nilValue
+	case summary.Printed:
+		return e.printed(f, r, arg(0), self)
+	case summary.Written:
+		return e.writtenByFunctions(arg(0), self)
+	case summary.Alloc, summary.Func, summary.Box:
+		return e.thing(thing{f, r})
+	case summary.Assert:
+		return e.asserted(arg(0), op, self)
+	case summary.Load:
+		return e.load(f, op, self)
+	case summary.Result:
+		return e.result(f, op, self)
+	}
+	return e.value(f, r, self) // a constant, as the receiver of a call
+}
+
+func (e *evaluator) thing(t thing) value {
+	id, ok := e.thingIDs[t]
+	if !ok {
+		id = int32(len(e.things))
+		e.things, e.thingIDs[t] = append(e.things, t), id
+	}
+	return destination.OfThing(id)
+}
+
+// boxOf returns the interface value that a term is, if it is one.
+func (e *evaluator) boxOf(t destination.Term) (box thing, op *summary.Op) {
+	if box = e.things[t.Thing]; t.Thing != 0 && box.at().op().Code == summary.Box {
+		return box, box.at().op()
+	}
+	return thing{}, nil
+}
+
+func (e *evaluator) contentsOf(box thing, at destination.Place, reader *node) value {
+	v := e.value(box.frame, box.at().op().Arg(0), reader)
+	if at != destination.Anywhere {
+		return v.Placed(at)
+	}
+	return v
+}
+
+// unwrapped takes the values that the tables stand in for out of their interfaces.
+func (e *evaluator) unwrapped(v value, reader *node) (out value) {
+	isWrapped := func(t destination.Term) bool {
+		_, op := e.boxOf(t)
+		return op != nil && op.Has(summary.Opaque)
+	}
+	if !slices.ContainsFunc(v, isWrapped) {
+		return v
+	}
+	for _, t := range v {
+		if isWrapped(t) {
+			out = out.Union(e.contentsOf(e.things[t.Thing], t.At, reader))
+		} else {
+			out = out.Union(value{t})
+		}
+	}
+	return out
+}
+
+func (e *evaluator) asserted(v value, op *summary.Op, reader *node) (out value) {
+	for _, t := range v {
+		switch box, boxOp := e.boxOf(t); {
+		case boxOp == nil && t.Thing != 0 && holdsText(op), op.Class == summary.Object && t.Text.IsLiteral():
+		case boxOp == nil, op.Class >= summary.Callable && boxOp.Sym != op.Sym:
+			out = out.Union(value{t}) // or it is an element of the list that was asserted
+		case boxOp.Sym == op.Sym || boxOp.Has(summary.Opaque):
+			out = out.Union(e.contentsOf(box, t.At, reader))
+		}
+	}
+	if len(out) == 0 && len(v) > 0 {
+		return nilValue
+	}
+	return out
+}
+
+func (e *evaluator) printed(f *frame, r ref, v value, reader *node) (out value) {
+	for _, t := range v {
+		more := value{t}
+		if box, op := e.boxOf(t); op != nil {
+			more = e.contentsOf(box, t.At, reader)
+			for _, method := range []string{"String", "Error"} {
+				if found := e.dispatch(value{t}, method, reader); len(found.targets) > 0 {
+					more = e.returned(e.enter(f, r, found.targets[0]), 0, reader).Placed(t.At)
+				}
+			}
+		}
+		out = out.Union(more)
+	}
+	return out
+}
+
+func (e *evaluator) result(f *frame, op *summary.Op, reader *node) (v value) {
+	call := op.Arg(0)
+	found := e.targets(f, call, reader)
+	for _, t := range found.targets {
+		v = e.union(v, e.returned(e.enter(f, call, t), op.N, reader))
+	}
+	if summary.Shape(f.fn.body.Ops[call].N) != summary.Plain && f.fn.body.Ops[call].Code == summary.Invoke {
+		return v.Union(replyValue)
+	}
+	if v = v.Union(found.unknown); len(v) == 0 && len(found.targets) == 0 && e.hasSettled(reader) {
+		return nilValue // it is never called
+	}
+	return v
+}
+
+func (e *evaluator) returned(f *frame, index int32, reader *node) (v value) {
+	for _, r := range f.fn.returns {
+		if op := &f.fn.body.Ops[r]; op.N == index {
+			v = e.union(v, e.value(f, op.Arg(0), reader))
+		}
+	}
+	if len(v) == 0 && e.hasSettled(reader) {
+		return nilValue
+	}
+	return v
+}
+
+// written returns what is written to a cell through its aliases (R5).
+func (e *evaluator) written(f *frame, cell point, held value, reader *node) (v value) {
+	followed := e.follow(flowKey{cell: cell}, reader)
+	for _, u := range followed.uses {
+		in := f
+		if u.at.body != f.fn.body {
+			in = e.anywhere(u.at)
+		}
+		switch op := u.at.op(); {
+		case u.escapes:
+			v = v.Union(u.unknown())
+		case op.Code == summary.Fill:
+			v = v.Union(e.value(in, op.Arg(1), reader).Decoded())
+		case op.Code != summary.Write:
+		case op.Has(summary.Grows):
+			v = v.Union(destination.Concat(held, e.value(in, op.Arg(1), reader)))
+		case followed.shifted:
+			v = v.Union(e.value(in, op.Arg(1), reader).Placed(destination.Anywhere))
+		default:
+			v = e.union(v, e.value(in, op.Arg(1), reader))
+		}
+	}
+	if followed.lost {
+		v = v.Union(lostValue)
+	}
+	return v
+}
+
+// writtenByFunctions returns where functions point the request that they are given.
+func (e *evaluator) writtenByFunctions(functions value, reader *node) (v value) {
+	found := e.dispatch(functions, "", reader)
+	for _, t := range found.targets {
+		if param := t.fn.param(1); param != summary.None {
+			f := e.frame(frameKey{fn: t.fn, mode: relayed, outer: t.outer})
+			v = v.Union(e.written(f, point{t.fn.body, param}, relayValue, reader))
+		}
+	}
+	// Setting the scheme before the host leaves the incoming one for a moment.
+	v = v.Union(found.unknown).Filter(func(t destination.Term) bool { return t.Text.Leading() != destination.Relay })
+	if len(v) == 0 && e.hasSettled(reader) {
+		return emptyText
+	}
+	return v
+}

@@ -1,0 +1,422 @@
+package egress
+
+import (
+	"go/token"
+	"slices"
+	"strings"
+
+	"github.com/zerotelemetry/zerotelemetry/internal/static/destination"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/summary"
+)
+
+// A flowKey says what a flow follows. One of its fields is set.
+type flowKey struct {
+	function *function
+	typ      *dynamicType // its values in interfaces
+	cell     point
+}
+
+// A flow follows one value forwards to all that use it (R4). It knows no
+// frames, but a value that enters a function leaves it only for that call.
+type flow struct {
+	*evaluator
+	flowKey
+	signal node // its readers are woken when the fields below change
+
+	starts  []point
+	uses    []use
+	above   bool // it reaches the packages that import this one
+	lost    bool
+	shifted bool // it passes a slice expression, which moves its elements
+
+	seen     map[visit]bool
+	queue    []visit
+	passages map[*function]*passage
+	changed  bool
+	running  bool
+}
+
+// A use is an operation that calls, writes to or sends by way of the value.
+type use struct {
+	at      point
+	handed  point // where the module last gave the value to another
+	escapes bool  // at gives it to code that cannot be found
+	toAbove bool  // and an importer supplies that code
+}
+
+func (u use) unknown() value {
+	if u.toAbove {
+		return aboveValue
+	}
+	return nil // the standard library's decoders all have rows
+}
+
+// A visit says that an operation may hold the value.
+type visit struct {
+	at     point
+	handed point
+	state  visitState
+}
+
+type visitState uint8
+
+const (
+	entered  visitState = 1 << iota // it came as an argument
+	inside                          // a cell is an element of what the operation holds
+	backward                        // it was written to what the operation holds, whose sources hold it too
+	inSlot                          // at is a Store, and all that load its slot hold it
+)
+
+// A passage records the calls by which the value entered a function, and the
+// results by which it left.
+type passage struct {
+	calls   []visit
+	results []visit
+}
+
+// follow returns the flow so far, and has reader computed again as it goes on.
+func (e *evaluator) follow(key flowKey, reader *node) *flow {
+	f := e.flows[key]
+	if f == nil {
+		f = &flow{evaluator: e, flowKey: key, seen: map[visit]bool{}}
+		e.flows[key] = f
+		f.signal.compute = func(*node) value {
+			switch {
+			case key.function != nil:
+				f.starts = e.usesOf(key.function, summary.Func)
+			case key.typ != nil:
+				f.starts = key.typ.allBoxes()
+			default:
+				f.starts = []point{key.cell}
+			}
+			for _, start := range f.starts {
+				f.add(visit{at: start})
+			}
+			f.run()
+			return nil
+		}
+	}
+	e.read(&f.signal, reader)
+	return f
+}
+
+func (f *flow) isCell() bool { return f.cell.body != nil }
+
+func (f *flow) add(v visit) {
+	if v.at.ref == summary.None || f.lost || f.seen[v] {
+		return
+	}
+	if !f.spend(v.at.body) || f.exceeds(tooLongAFlow, len(f.seen)+1, f.starts[0].body) {
+		f.lost, f.changed, f.seen, f.queue, f.passages = true, true, nil, nil, nil
+		return
+	}
+	f.seen[v], f.queue = true, append(f.queue, v)
+}
+
+func (f *flow) run() {
+	if f.running {
+		return
+	}
+	for f.running = true; len(f.queue) > 0; {
+		v := f.queue[0]
+		switch f.queue = f.queue[1:]; {
+		case v.state&backward != 0:
+			f.stepBack(v)
+		case v.state&inSlot != 0:
+			f.leaveSlot(v)
+		default:
+			for _, user := range v.at.body.Users(v.at.ref) {
+				f.step(v, point{v.at.body, user})
+			}
+		}
+	}
+	if f.running = false; f.changed {
+		f.changed = false
+		f.wake(&f.signal)
+	}
+}
+
+// watch runs more of the flow whenever what it reads has grown.
+func (f *flow) watch(more func(reader *node)) {
+	f.read(&node{compute: func(self *node) value {
+		if !f.lost {
+			more(self)
+			f.run()
+		}
+		return nil
+	}}, nil)
+}
+
+func (f *flow) use(u use) {
+	if !u.at.isPruned() && !slices.Contains(f.uses[max(len(f.uses)-8, 0):], u) {
+		f.uses, f.changed = append(f.uses, u), true
+	}
+}
+
+func (f *flow) escape(u use) {
+	if u.escapes = true; !slices.Contains(f.uses, u) {
+		f.lose(unseenCode, u.at.body)
+		f.use(u)
+	}
+}
+
+func (f *flow) goAbove() { f.above, f.changed = true, f.changed || !f.above }
+
+// canHold goes by classes, which is all that is left of types.
+func (f *flow) canHold(op *summary.Op) bool {
+	if !f.isCell() {
+		return op.Class >= summary.Callable || op.Class == summary.Mutable && op.Code != summary.Assert // a client holds its dialer
+	}
+	cell := f.cell.op()
+	return op.Class == cell.Class || op.Class == summary.Anything && cell.Has(summary.Writable) || cell.Class == summary.Anything && op.Class > summary.Text
+}
+
+// step follows the value from where v holds it into one operation.
+func (f *flow) step(v visit, user point) {
+	op, next := user.op(), visit{user, v.handed, v.state}
+	isFirst := op.Arg(0) == v.at.ref
+	switch op.Code {
+	case summary.Union, summary.Narrow, summary.When, summary.Drop, summary.Assert, summary.Apply, summary.Place, summary.Elem, summary.Box:
+		if !f.canHold(op) || op.Code == summary.When && op.Arg(1) != v.at.ref || f.isCell() && op.Has(summary.Fresh) && v.state&inside == 0 {
+			return
+		}
+		if op.Sym == dialerFunction && f.isCell() && !isFirst {
+			return // a client holds its transport, and is not it
+		}
+		if op.Code == summary.Place && f.isCell() {
+			next.state |= inside
+		} else if op.Code == summary.Elem || op.Code == summary.Assert {
+			next.state &^= inside
+		} else if op.Code == summary.Drop && !f.shifted {
+			f.shifted, f.changed = true, true
+		} else if op.Code == summary.Box {
+			f.enterMethods(next)
+		}
+		f.add(next)
+	case summary.Store:
+		if op.Arg(1) == v.at.ref {
+			f.enterSlot(next)
+		}
+	case summary.Write:
+		if op.Arg(1) == v.at.ref && (!f.isCell() || v.state&inside != 0) {
+			f.add(visit{user.arg(0), v.handed, backward | v.state&inside})
+		}
+		if isFirst && f.isCell() && v.state&inside == 0 && (op.N == 0 || summary.Class(op.N) == f.cell.op().Class || f.cell.op().Has(summary.Writable) && f.cell.op().Class == summary.Anything) {
+			f.use(use{at: user})
+		}
+	case summary.Call, summary.Invoke:
+		f.call(v, user)
+	case summary.Hand, summary.Fill:
+		if isFirst && (op.Code == summary.Fill || !f.isCell()) {
+			f.use(use{at: user, handed: v.handed})
+		}
+	case summary.Send:
+		if !f.isCell() {
+			f.use(use{at: user, handed: v.handed})
+		}
+	case summary.Return:
+		f.leave(next)
+	}
+}
+
+// handing returns where the module last gave the value away, once at passes it to a package.
+func (f *flow) handing(v visit, at point, to *summary.Package) point {
+	switch {
+	case f.isCell() || to != nil && to.Module == f.root.Module:
+		return point{}
+	case at.body.isOwn && at.op().Site != 0:
+		return at
+	}
+	return v.handed
+}
+
+func (f *flow) enterSlot(v visit) {
+	op := v.at.op()
+	path, name := op.Sym.Split()
+	if path == f.root.Path && f.root.Name != "main" && token.IsExported(name[strings.LastIndexByte(name, '.')+1:]) {
+		f.goAbove()
+	}
+	if v.handed = f.handing(v, v.at, f.packages(path)); op.Has(summary.Embedded) {
+		// The struct that embeds it answers to its methods.
+		if outer := f.typeNamed(ownerOf(op.Sym)); outer != nil {
+			for _, box := range outer.allBoxes() {
+				f.add(visit{box, v.handed, 0})
+			}
+		}
+	}
+	// One visit stands for all the stores to a slot.
+	f.add(visit{f.names[op.Sym].firstMention(v.at), v.handed, v.state&inside | inSlot})
+}
+
+func (n *name) firstMention(fallback point) point {
+	if len(n.mentions) > 0 {
+		return n.mentions[0]
+	}
+	return fallback
+}
+
+func (f *flow) leaveSlot(v visit) {
+	for _, load := range f.mentionsOf(v.at.op().Sym, summary.Load) {
+		if f.canHold(load.op()) {
+			f.add(visit{load, v.handed, v.state & inside})
+		}
+	}
+}
+
+// enterMethods follows a value to the methods of the named type that holds it.
+func (f *flow) enterMethods(v visit) {
+	if typ := f.typeNamed(v.at.op().Sym); typ != nil {
+		for _, method := range typ.Methods {
+			if fn := f.functionNamed(typ.method(method)); fn != nil {
+				f.add(visit{point{fn.body, fn.param(0)}, v.handed, v.state & inside})
+			}
+		}
+	}
+}
+
+func (f *flow) call(v visit, call point) {
+	op := call.op()
+	for i, arg := range op.Args {
+		switch {
+		case arg != v.at.ref:
+		case op.Code == summary.Call:
+			f.enter(v, call, f.named(call), i)
+		case i == 0 && !f.isCell():
+			f.use(use{at: call, handed: v.handed})
+		case i > 0:
+			f.watch(func(reader *node) { f.invoke(v, call, i, reader) })
+		}
+	}
+}
+
+// invoke follows an argument of a call through a function value or an interface.
+func (f *flow) invoke(v visit, call point, index int, reader *node) {
+	found := f.targets(f.anywhere(call), call.ref, reader)
+	for _, t := range found.targets {
+		f.enter(v, call, t.fn, index)
+	}
+	if found.isLost() {
+		for _, fn := range f.implementations[call.op().Sym.String()] {
+			f.enter(v, call, fn, index)
+		}
+	}
+	switch isAbove := found.unknown.Has(destination.Above); {
+	case isAbove && !f.importable:
+		f.goAbove()
+	case len(found.unknown) == 0, found.isLost() && call.op().Sym != (symbol{}), summary.Shape(call.op().N) != summary.Plain:
+	case isAbove || v.at.op().Class == summary.Callable || found.isLost():
+		f.escape(use{at: call, handed: v.handed, toAbove: isAbove})
+	}
+}
+
+func (f *flow) passage(fn *function) *passage {
+	if f.passages == nil {
+		f.passages = map[*function]*passage{}
+	}
+	if f.passages[fn] == nil {
+		f.passages[fn] = new(passage)
+	}
+	return f.passages[fn]
+}
+
+func (f *flow) enter(v visit, call point, fn *function, index int) {
+	if fn == nil || f.lost || fn.param(index) == summary.None || !f.canHold(&fn.body.Ops[fn.param(index)]) {
+		return
+	}
+	if p, from := f.passage(fn), (visit{call, v.handed, v.state & entered}); len(fn.returns) > 0 && !slices.Contains(p.calls, from) {
+		p.calls = append(p.calls, from)
+		for _, result := range p.results {
+			f.arrive(from, result)
+		}
+	}
+	f.add(visit{point{fn.body, fn.param(index)}, f.handing(v, call, fn.body.pkg), v.state&inside | entered})
+}
+
+// leave follows the value out of the function that returns it.
+func (f *flow) leave(result visit) {
+	fn := result.at.function()
+	if p := f.passage(fn); result.state&entered != 0 && len(p.calls) > 0 {
+		p.results = append(p.results, result)
+		for _, call := range p.calls {
+			f.arrive(call, result)
+		}
+		return
+	}
+	for _, call := range f.usesOf(fn, summary.Call) {
+		f.arrive(visit{at: call, handed: result.handed}, result)
+	}
+	if fn.body.isRoot && fn.Is(summary.Visible) {
+		f.goAbove()
+	}
+	f.watch(func(reader *node) {
+		dynamic := f.dynamicCallers(fn, reader)
+		for _, u := range dynamic.calls {
+			if u.escapes || u.at.op().Code == summary.Hand {
+				f.escape(use{at: u.at, handed: u.handed})
+			} else if u.at.op().Code == summary.Invoke {
+				f.arrive(visit{at: u.at, handed: result.handed}, result)
+			}
+		}
+		if dynamic.above {
+			f.goAbove()
+		}
+		if dynamic.lost && !f.isCell() {
+			f.lost, f.changed = true, true
+		}
+	})
+}
+
+func (f *flow) arrive(call, result visit) {
+	for _, user := range call.at.body.Users(call.at.ref) {
+		if op := &call.at.body.Ops[user]; op.Code == summary.Result && op.N == result.at.op().N && f.canHold(op) {
+			if call.at.body.isOwn {
+				call.handed = point{}
+			}
+			f.add(visit{point{call.at.body, user}, call.handed, call.state | result.state&inside})
+		}
+	}
+}
+
+// stepBack finds the other holders of a collection to which the value was written.
+func (f *flow) stepBack(v visit) {
+	op := v.at.op()
+	if !f.canHold(op) {
+		return
+	}
+	f.add(visit{v.at, v.handed, v.state & inside})
+	back := func(at point) { f.add(visit{at, v.handed, v.state}) }
+	switch op.Code {
+	case summary.Load:
+		f.enterSlot(visit{v.at, v.handed, v.state})
+		for _, store := range f.mentionsOf(op.Sym, summary.Store) {
+			back(store.arg(1))
+		}
+	case summary.Param:
+		fn := v.at.function()
+		for _, call := range f.usesOf(fn, summary.Call) {
+			back(call.arg(int(op.N)))
+		}
+		f.watch(func(reader *node) {
+			for _, u := range f.dynamicCallers(fn, reader).calls {
+				if u.at.op().Code == summary.Invoke && !u.escapes {
+					back(u.at.arg(int(op.N)))
+				} else {
+					f.escape(use{at: u.at, handed: u.handed})
+				}
+			}
+		})
+	case summary.Result:
+		call := v.at.arg(0)
+		f.watch(func(reader *node) {
+			for _, t := range f.targets(f.anywhere(call), call.ref, reader).targets {
+				for _, r := range t.fn.returns {
+					back(point{t.fn.body, r}.arg(0))
+				}
+			}
+		})
+	default:
+		for i := 0; i < len(op.Args) && !op.Has(summary.Fresh); i++ {
+			back(v.at.arg(i))
+		}
+	}
+}

@@ -1,0 +1,272 @@
+package egress
+
+import (
+	"go/token"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/zerotelemetry/zerotelemetry/internal/static/destination"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/observed"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/summary"
+)
+
+// A frame is a function in one context (R2).
+type frame struct {
+	frameKey
+	origin *origin // of a frame for one call
+	depth  int     // of calls beneath its origin
+	nodes  map[ref]*node
+}
+
+type frameKey struct {
+	fn    *function
+	mode  mode
+	outer *frame // of a closure: the frame that made it
+
+	caller   *frame
+	call     ref   // in the caller's body
+	receiver *node // if the call is through an interface
+}
+
+// A mode says what a frame's parameters hold.
+type mode uint8
+
+const (
+	oneCall     mode = iota // the arguments of one call
+	allCalls                // all that the function is ever given
+	openTexts               // Param holes for its texts, and otherwise as allCalls
+	unseenCalls             // for its texts, what code outside the module gives it; otherwise as allCalls
+	relayed                 // Relay holes for its texts
+)
+
+// An origin counts the frames that one call has led to.
+type origin struct {
+	frames int
+	// isShared says that the call stands in a frame for all calls, as most do.
+	// Its frames then count towards one cap for each function.
+	isShared bool
+	copies   map[*function]int
+}
+
+func (e *evaluator) frame(key frameKey) *frame {
+	f := e.frames[key]
+	if f == nil {
+		f = &frame{frameKey: key}
+		e.frames[key] = f
+	}
+	return f
+}
+
+// frameIn returns a function's frame in a mode that needs no caller.
+func (e *evaluator) frameIn(fn *function, mode mode) *frame {
+	if mode == allCalls && fn.anyCall != nil {
+		return fn.anyCall
+	}
+	key := frameKey{fn: fn, mode: mode}
+	if fn.scope != 0 && mode == allCalls {
+		key.outer = e.frameIn(fn.body.function(fn.Parent), allCalls)
+	} else if fn.scope != 0 {
+		key.outer = e.frameIn(fn.body.function(fn.Parent), openTexts)
+	}
+	f := e.frame(key)
+	if mode == allCalls {
+		fn.anyCall = f
+	}
+	return f
+}
+
+// anywhere returns the frame in which a point has all its values.
+func (e *evaluator) anywhere(at point) *frame { return e.frameIn(at.function(), allCalls) }
+
+// around returns the frame, seen from f, of another function of the same body.
+func (e *evaluator) around(f *frame, scope uint16) *frame {
+	for outer := f; outer != nil; outer = outer.outer {
+		if outer.fn.scope == scope {
+			return outer
+		}
+	}
+	fn := f.fn.body.function(scope)
+	outer := e.around(f, fn.Parent)
+	inner := e.frame(frameKey{fn: fn, mode: allCalls, outer: outer})
+	inner.origin = outer.origin
+	return inner
+}
+
+// A target is a function that a call may reach.
+type target struct {
+	fn       *function
+	outer    *frame
+	receiver *node
+}
+
+// enter returns the frame for one call of a target, within the caps.
+func (e *evaluator) enter(caller *frame, call ref, t target) *frame {
+	if len(t.fn.params) == 0 && t.outer == nil && !changesResult(point{caller.fn.body, call}) {
+		return e.frameIn(t.fn, allCalls)
+	}
+	return e.beside(caller, frameKey{fn: t.fn, outer: t.outer, caller: caller, call: call, receiver: t.receiver})
+}
+
+// changesResult reports whether the first thing done with a call's result may be to set a field.
+func changesResult(call point) bool {
+	return slices.ContainsFunc(call.body.Users(call.ref), func(result ref) bool {
+		users := call.body.Users(result)
+		return len(users) > 0 && call.body.Ops[users[0]].Code == summary.Store && call.body.Ops[users[0]].Arg(0) == result
+	})
+}
+
+// beside returns a frame that another leads to, within the caps.
+func (e *evaluator) beside(first *frame, key frameKey) *frame {
+	if f := e.frames[key]; f != nil {
+		return f
+	}
+	from, start := first.origin, frameKey{caller: first, call: key.call}
+	if from == nil {
+		from = e.origins[start]
+	}
+	if from == nil {
+		from = &origin{copies: map[*function]int{}, isShared: first.mode == allCalls}
+		e.origins[start] = from
+	}
+	// The calls nearest to an origin matter most, and may use more of the shared cap.
+	in := key.fn.body
+	if !e.spend(in) || from.isShared && e.exceeds(tooManyShared, key.fn.shared<<min(first.depth, 3)+1, in) || e.exceeds(tooManyCopies, from.copies[key.fn]+1, in) || e.exceeds(tooManyFrames, from.frames+1, in) {
+		e.frames[key] = e.frameIn(key.fn, allCalls)
+		return e.frames[key]
+	}
+	from.frames++
+	from.copies[key.fn]++
+	f := e.frame(key)
+	if f.origin, f.depth = from, first.depth+1; from.isShared {
+		key.fn.shared++
+	}
+	return f
+}
+
+var (
+	computedValue = destination.OfHole(destination.Opaque)
+	aboveValue    = destination.OfHole(destination.Above)
+	relayValue    = destination.OfHole(destination.Relay)
+	nilValue      = destination.OfHole(destination.Nil)
+	emptyText     = destination.Of("")
+)
+
+func valueFrom(kind observed.OriginKind, name string) value {
+	return destination.Of(destination.From(observed.Origin{Kind: kind, Name: name}).Text())
+}
+
+func holdsText(op *summary.Op) bool { return op.Class <= summary.Mutable }
+
+func (e *evaluator) param(f *frame, at ref, reader *node) value {
+	op := &f.fn.body.Ops[at]
+	switch {
+	case op.N == 0 && f.receiver != nil:
+		return e.read(f.receiver, reader)
+	case f.mode == oneCall:
+		return e.argument(f.caller, f.call, f.fn, op, reader)
+	case f.mode == relayed && holdsText(op):
+		return relayValue
+	case f.mode == relayed:
+		return computedValue
+	case f.mode == openTexts && holdsText(op):
+		key := strconv.Itoa(len(e.open)) // a node with no inputs is computed once
+		e.open[key] = point{f.fn.body, at}
+		return destination.Of(destination.Hole{Kind: destination.Param, Key: key}.Text())
+	case f.mode == unseenCalls && holdsText(op):
+		return e.arguments(f.fn, op, true, reader)
+	case f != e.frameIn(f.fn, allCalls):
+		return e.value(e.frameIn(f.fn, allCalls), at, reader)
+	}
+	return e.arguments(f.fn, op, false, reader)
+}
+
+// argument returns what one call gives a parameter.
+func (e *evaluator) argument(caller *frame, call ref, fn *function, param *summary.Op, reader *node) value {
+	switch op := &caller.fn.body.Ops[call]; {
+	case op.Code == summary.Call || op.Code == summary.Invoke && (summary.Shape(op.N) == summary.Plain || !holdsText(param)):
+		if op.Arg(int(param.N)) == summary.None && param.Class == summary.Number {
+			return destination.OfHole(destination.Number)
+		}
+		return e.value(caller, op.Arg(int(param.N)), reader)
+	case op.Code == summary.Hand && op.Arg(1) != summary.None && holdsText(param):
+		return e.value(caller, op.Arg(1), reader)
+	case op.Code != summary.Hand && holdsText(param):
+		return relayValue
+	}
+	return unseenArgument(fn, param)
+}
+
+// unseenArgument returns what code out of sight gives a parameter.
+func unseenArgument(fn *function, param *summary.Op) value {
+	if fn.Is(summary.Relays) && holdsText(param) {
+		return relayValue
+	} else if param.Has(summary.Incoming) {
+		return valueFrom(observed.Request, "")
+	}
+	return computedValue
+}
+
+// arguments returns all that a parameter is given, or only what code outside
+// the module gives it.
+func (e *evaluator) arguments(fn *function, param *summary.Op, onlyUnseen bool, reader *node) (v value) {
+	add := func(more value) { v = e.union(v, more) }
+	if !onlyUnseen {
+		for _, call := range e.usesOf(fn, summary.Call) {
+			add(e.argument(e.anywhere(call), call.ref, fn, param, reader))
+		}
+	}
+	dynamic := e.dynamicCallers(fn, reader)
+	for _, u := range dynamic.calls {
+		switch {
+		case param.N == 0:
+		case u.escapes:
+			add(unseenArgument(fn, param))
+		case !onlyUnseen || !u.at.body.isOwn || u.at.op().Code != summary.Invoke:
+			add(e.argument(e.anywhere(u.at), u.at.ref, fn, param, reader))
+		}
+	}
+	if param.N == 0 && fn.body.receiver != nil && len(dynamic.calls) > 0 {
+		for _, box := range fn.body.receiver.boxes {
+			add(e.value(e.anywhere(box), box.op().Arg(0), reader))
+		}
+		if len(fn.body.receiver.embedders) > 0 {
+			add(computedValue)
+		}
+	}
+	if len(v) > 1 {
+		v = v.Doubted()
+	}
+	if dynamic.lost {
+		add(lostValue)
+	}
+	if dynamic.above || fn.body.isRoot && fn.Is(summary.Visible) {
+		if fn.Is(summary.Relays) && holdsText(param) && (!fn.Is(summary.Visible) || strings.HasSuffix(fn.body.Name, "."+roundTrip.String())) {
+			add(relayValue)
+		} else {
+			add(aboveValue)
+		}
+	}
+	// Reflection can call any exported method.
+	if _, method, _ := strings.Cut(fn.body.Name, "."); len(v) == 0 && e.hasSettled(reader) && holdsText(param) && (onlyUnseen && len(e.usesOf(fn, summary.Call))+len(dynamic.calls) > 0 || fn.scope != 0 || fn.Is(summary.Relays) || !token.IsExported(method)) {
+		return nilValue // nothing calls it
+	} else if len(v) == 0 && e.hasSettled(reader) {
+		return computedValue
+	}
+	return v
+}
+
+// closed replaces the Param holes in v by all that their parameters are given.
+func (e *evaluator) closed(v value, reader *node) (out value) {
+	if !v.Has(destination.Param) {
+		return v
+	}
+	for _, t := range v {
+		if hole, _ := t.Text.Lone(); hole.Kind == destination.Param {
+			out = out.Union(e.valueAnywhere(e.open[hole.Key], reader))
+		} else {
+			out = out.Union(value{t})
+		}
+	}
+	return out
+}

@@ -1,0 +1,213 @@
+package egress
+
+import (
+	"slices"
+
+	"github.com/zerotelemetry/zerotelemetry/internal/static/summary"
+)
+
+// This file tells two structs of one type apart (R7).
+
+// initial returns what a field holds once the function that made its struct,
+// and the functions that it gives the struct to, have set it.
+func (e *evaluator) initial(id int32, load *summary.Op, zero value) *node {
+	made, slot := e.things[id], load.Sym
+	return e.memo(memoKey{question: askInitial, slot: slot, thing: id}, made.frame.fn.body, func(self *node) (v value) {
+		sets, isSure := e.settings(made.frame, made.ref, slot, self)
+		if e.hasSetters(slot) && !e.hasSettled(self) {
+			return nil
+		}
+		for _, set := range sets {
+			v = v.Union(e.value(set.frame, set.ref, self))
+		}
+		if made.frame.mode == allCalls && len(v) > 1 {
+			v = v.Doubted()
+		}
+		if !isSure {
+			v = v.Union(zero)
+		}
+		return v
+	})
+}
+
+func (e *evaluator) hasSetters(slot symbol) bool {
+	return slices.ContainsFunc(e.mentionsOf(slot, summary.Store), func(store point) bool { return store.arg(0).op().Code == summary.Param })
+}
+
+// settings returns the values that a function stores, itself or through its
+// direct callees, in a field of the struct that holder holds. It leaves out
+// those that are surely replaced before anything can read them, and reports
+// whether what the field held before is.
+func (e *evaluator) settings(f *frame, holder ref, slot symbol, reader *node) (sets []thing, isSure bool) {
+	b, isUnseen, hasSetters := f.fn.body, true, e.hasSetters(slot)
+	for _, user := range b.Users(holder) {
+		op := &b.Ops[user]
+		isBase := op.Arg(0) == holder && op.Arg(1) != holder
+		var more []thing
+		replaces := false
+		switch {
+		case op.Code == summary.Store && isBase && op.Sym == slot:
+			more, replaces = []thing{{f, op.Arg(1)}}, isBeside(op, &b.Ops[holder], 0)
+		case (op.Code == summary.Store || op.Code == summary.Load) && isBase && op.Sym != slot:
+			continue
+		case (op.Code == summary.Call || op.Code == summary.Invoke) && hasSetters:
+			more, replaces = e.settingsByCall(e.around(f, op.Scope), user, holder, slot, reader)
+		}
+		if replaces && isUnseen {
+			sets, isSure = nil, true
+		}
+		sets, isUnseen = append(sets, more...), isUnseen && op.Code == summary.Store && isBase
+	}
+	return sets, isSure
+}
+
+// isBeside reports whether op surely runs after first, given that it lies in some loops.
+func isBeside(op, first *summary.Op, loops uint8) bool {
+	return op.Scope == first.Scope && op.Depth == first.Depth+loops
+}
+
+func (e *evaluator) settingsByCall(f *frame, call, holder ref, slot symbol, reader *node) (sets []thing, replaces bool) {
+	b := f.fn.body
+	op := &b.Ops[call]
+	index := slices.Index(op.Args, holder)
+	found := e.targets(f, call, reader)
+	for _, t := range found.targets {
+		for _, store := range storesThrough(t.fn, index, slot) {
+			sets = append(sets, thing{e.enter(f, call, t), store.Arg(1)})
+		}
+	}
+	if found.isLost() {
+		for _, store := range e.mentionsOf(slot, summary.Store) {
+			sets = append(sets, thing{e.anywhere(store), store.op().Arg(1)})
+		}
+	}
+	if called := &b.Ops[op.Arg(0)]; op.Code == summary.Invoke && called.Has(summary.Each) && isBeside(op, &b.Ops[holder], 1) {
+		// One of a list of options that is written out.
+		return sets, slices.ContainsFunc(e.sureElements(f, called.Arg(0)), func(element thing) bool {
+			return allReplace(e.dispatch(e.value(element.frame, element.ref, reader), op.Sym.String(), reader), index, slot)
+		})
+	}
+	return sets, isBeside(op, &b.Ops[holder], 0) && allReplace(found, index, slot)
+}
+
+// storesThrough returns a function's stores to a field of one of its parameters.
+func storesThrough(fn *function, index int, slot symbol) (stores []*summary.Op) {
+	if param := fn.param(index); param != summary.None {
+		for _, user := range fn.body.Users(param) {
+			if op := &fn.body.Ops[user]; op.Code == summary.Store && op.Sym == slot && op.Arg(0) == param {
+				stores = append(stores, op)
+			}
+		}
+	}
+	return stores
+}
+
+// allReplace reports whether each target replaces a field, and does nothing else with the struct.
+func allReplace(found resolution, index int, slot symbol) bool {
+	for _, t := range found.targets {
+		stores := storesThrough(t.fn, index, slot)
+		if len(stores) == 0 || stores[0].Depth != 0 || stores[0].Scope != t.fn.scope {
+			return false
+		}
+		for _, user := range t.fn.body.Users(t.fn.param(index)) {
+			if op := &t.fn.body.Ops[user]; op == stores[0] {
+				break
+			} else if op.Code != summary.Store {
+				return false
+			}
+		}
+	}
+	return len(found.targets) > 0 && len(found.unknown) == 0
+}
+
+// sureElements returns the elements that a list surely has.
+func (e *evaluator) sureElements(f *frame, list ref) (elements []thing) {
+	op := &f.fn.body.Ops[list]
+	switch f = e.around(f, op.Scope); {
+	case op.Code == summary.Param && f.mode == oneCall && f.caller.fn.body.Ops[f.call].Code == summary.Call:
+		return e.sureElements(f.caller, f.caller.fn.body.Ops[f.call].Arg(int(op.N)))
+	case op.Code == summary.Place && f.fn.body.Ops[op.Arg(0)].Code != summary.Union && f.fn.body.Ops[op.Arg(0)].Code != summary.Param:
+		return []thing{{f, op.Arg(0)}}
+	case op.Code == summary.Union && op.Has(summary.Fresh), op.Code == summary.Apply && op.Sym == appendFunction:
+		for _, arg := range op.Args {
+			elements = append(elements, e.sureElements(f, arg)...)
+		}
+	}
+	return elements
+}
+
+// isOnlyGivenNew reports whether each call gives a parameter a struct that the
+// caller has just made. What it stores there is then part of that struct's
+// initial value, and no other's.
+func (e *evaluator) isOnlyGivenNew(param point, reader *node) bool {
+	fn, index := param.function(), int(param.op().N)
+	isNew := func(call point) bool { return call.arg(index).op().Code == summary.Alloc }
+	if fn.body.isRoot && fn.Is(summary.Visible) || slices.ContainsFunc(e.usesOf(fn, summary.Call), func(call point) bool { return !isNew(call) }) {
+		return false
+	}
+	dynamic := e.dynamicCallers(fn, reader)
+	return !dynamic.lost && !dynamic.above && !slices.ContainsFunc(dynamic.calls, func(u use) bool {
+		return u.escapes || u.at.op().Code != summary.Invoke || !isNew(u.at)
+	})
+}
+
+// Constructors that return what another returns are followed this far.
+const maxConstructors = 3
+
+// isReplaced reports whether whoever gets a struct from the frame that made it
+// replaces a field at once, and before the frame in reads it.
+func (e *evaluator) isReplaced(made, in *frame, slot symbol, reader *node) bool {
+	isSetAfterCall := func(store point) bool {
+		code := store.arg(0).op().Code
+		return code == summary.Result || code == summary.Param
+	}
+	return in != nil && slices.ContainsFunc(e.mentionsOf(slot, summary.Store), isSetAfterCall) && e.callersReplace(made, in, slot, maxConstructors, reader)
+}
+
+func (e *evaluator) callersReplace(made, in *frame, slot symbol, levels int, reader *node) bool {
+	var calls []thing
+	if made.mode == oneCall {
+		calls = []thing{{made.caller, made.call}}
+	} else if fn := made.fn; len(e.usesOf(fn, summary.Func)) == 0 && fn.method() == "" && !(fn.body.isRoot && fn.Is(summary.Visible)) {
+		for _, call := range e.usesOf(fn, summary.Call) {
+			calls = append(calls, thing{e.anywhere(call), call.ref})
+		}
+	}
+	if levels == 0 || len(calls) == 0 || e.mayRunWithin(in, made.fn) {
+		return false
+	}
+	return !slices.ContainsFunc(calls, func(call thing) bool {
+		b := call.frame.fn.body
+		return !slices.ContainsFunc(b.Users(call.ref), func(result ref) bool {
+			if b.Ops[result].Code != summary.Result || b.Ops[result].Class != summary.Object || b.Ops[call.ref].Code != summary.Call {
+				return false
+			} else if users := b.Users(result); len(users) == 1 && b.Ops[users[0]].Code == summary.Return {
+				return e.callersReplace(e.around(call.frame, b.Ops[result].Scope), in, slot, levels-1, reader)
+			}
+			_, isSure := e.settings(call.frame, result, slot, reader)
+			return isSure
+		})
+	})
+}
+
+// mayRunWithin reports whether a frame may be part of a call of fn. It says so
+// if there are too many callers to tell.
+func (e *evaluator) mayRunWithin(f *frame, fn *function) bool {
+	for ; f.mode == oneCall; f = f.caller {
+		if f.fn.body == fn.body {
+			return true
+		}
+	}
+	seen := []*body{f.fn.body}
+	for i := 0; i < len(seen); i++ {
+		if seen[i] == fn.body || len(seen) > e.limits[tooManyTerms] {
+			return true
+		}
+		for _, call := range e.mentionsOf(seen[i].symbol, summary.Call) {
+			if !slices.Contains(seen, call.body) {
+				seen = append(seen, call.body)
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,120 @@
+package egress
+
+import (
+	"slices"
+
+	"github.com/zerotelemetry/zerotelemetry/internal/static/summary"
+)
+
+// A route is a chain of operations, from one place down to a send's root.
+type route struct {
+	at   point
+	next *route
+	// label is what an allowance can match in this step, or 0 if the step stands
+	// for several and so matches none.
+	label  int32
+	labels []int32 // of this step and the rest, sorted
+}
+
+// A labeller numbers what allowances tell apart: the module's own functions
+// and directives, and other modules' packages.
+type labeller struct {
+	*ledger
+	numbers map[labelKey]int32
+}
+
+type labelKey struct {
+	pkg    *summary.Package
+	symbol string
+	site   int32
+}
+
+func (l labeller) label(at point) int32 {
+	key := labelKey{pkg: at.body.pkg}
+	if at.body.isOwn {
+		if key.symbol = at.body.Symbol; key.pkg.HasDirective(at.op().Site) {
+			key.site = at.op().Site
+		}
+	}
+	if l.numbers[key] == 0 {
+		l.numbers[key] = int32(len(l.numbers) + 1)
+	}
+	return l.numbers[key]
+}
+
+// extend returns the route that starts at an operation and goes on as rest.
+func (l labeller) extend(at point, rest *route) *route {
+	if at.op().Site == 0 || at.function().Is(summary.Synthetic) {
+		return rest
+	}
+	r := &route{at: at, next: rest, label: l.label(at), labels: rest.allLabels()}
+	if i, found := slices.BinarySearch(r.labels, r.label); !found && l.exceeds(tooManyLabels, len(r.labels)+1, at.body) {
+		r.label = 0
+	} else if !found {
+		r.labels = slices.Insert(slices.Clip(r.labels), i, r.label)
+	}
+	return r
+}
+
+func (r *route) allLabels() []int32 {
+	if r == nil {
+		return nil
+	}
+	return r.labels
+}
+
+// covers reports whether every allowance that matches r matches other too.
+func (r *route) covers(other *route) bool {
+	rest := other.allLabels()
+	for _, label := range r.allLabels() {
+		for len(rest) > 0 && rest[0] < label {
+			rest = rest[1:]
+		}
+		if len(rest) == 0 || rest[0] != label {
+			return false
+		}
+	}
+	return true
+}
+
+func (r *route) has(label int32) bool {
+	_, found := slices.BinarySearch(r.allLabels(), label)
+	return found
+}
+
+// A routeSet holds the routes from one place to one send that allowances can
+// tell apart, the shortest first (R13).
+type routeSet []*route
+
+func (set routeSet) covers(r *route) bool {
+	return slices.ContainsFunc(set, func(have *route) bool { return have.covers(r) })
+}
+
+// add returns the route that the set has gained, if any.
+func (set *routeSet) add(r *route, l *ledger) (gained *route, ok bool) {
+	if set.covers(r) {
+		return nil, false
+	}
+	if len(*set) > 0 && r != nil && l.exceeds(tooManyRoutes, len(*set)+1, r.at.body) {
+		r, *set = shared(append(*set, r)), nil
+	}
+	*set = append(*set, r)
+	return r, true
+}
+
+// shared returns the first route, in which only the steps that all have can be allowed.
+func shared(routes []*route) *route {
+	labels := slices.DeleteFunc(slices.Clone(routes[0].labels), func(label int32) bool {
+		return slices.ContainsFunc(routes, func(r *route) bool { return !r.has(label) })
+	})
+	first := new(route)
+	for from, to := routes[0], first; ; from, to = from.next, to.next {
+		if *to = (route{at: from.at, labels: labels}); slices.Contains(labels, from.label) {
+			to.label = from.label
+		}
+		if from.next == nil {
+			return first
+		}
+		to.next = new(route)
+	}
+}

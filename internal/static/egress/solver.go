@@ -1,0 +1,124 @@
+package egress
+
+import "github.com/zerotelemetry/zerotelemetry/internal/static/destination"
+
+type value = destination.Value
+
+// A node is a value that is computed when first read, and again whenever
+// something that it read has grown. Values only grow, within a cap, so this ends.
+type node struct {
+	value   value
+	compute func(self *node) value // reads other nodes on behalf of self
+	readers []*node
+	in      *body // for the ledger
+
+	// widen, if set, makes what a node adds coarser once it has grown often.
+	widen   func(value) value
+	growths int32
+
+	round   int32 // of the solver, in which it was first read; 0 until then
+	queued  bool
+	patient patience
+}
+
+type patience uint8
+
+const (
+	notWaiting patience = iota
+	waiting
+	hasWaited
+)
+
+// A solver finds the least values of the nodes that a question depends on. It
+// knows nothing of what they stand for.
+type solver struct {
+	*ledger
+	round   int32 // the nodes of earlier rounds are final
+	queue   []*node
+	waiting []*node
+}
+
+var lostValue = destination.OfHole(destination.Lost)
+
+// solve returns the whole value of n. It must not be called by a node.
+func (s *solver) solve(n *node) value {
+	s.round++
+	s.read(n, nil)
+	for next := 0; len(s.queue) > 0 || next < len(s.waiting); s.queue = s.queue[:0] {
+		// One at a time, since those that waited later may need what it finds.
+		if len(s.queue) == 0 {
+			s.waiting[next].patient = hasWaited
+			s.enqueue(s.waiting[next])
+			next++
+		}
+		for i := 0; i < len(s.queue); i++ {
+			s.queue[i].queued = false
+			s.update(s.queue[i])
+		}
+	}
+	s.waiting = s.waiting[:0]
+	return n.value
+}
+
+// ask runs a question until all that it reads is whole.
+func (s *solver) ask(question func(reader *node)) {
+	s.solve(&node{compute: func(self *node) value {
+		question(self)
+		return nil
+	}})
+}
+
+// read returns what n holds so far, and has reader computed again if it grows.
+func (s *solver) read(n, reader *node) value {
+	if n.round == 0 {
+		n.round = s.round
+		s.update(n)
+	}
+	if n.round == s.round && reader != nil && (len(n.readers) == 0 || n.readers[len(n.readers)-1] != reader) {
+		n.readers = append(n.readers, reader)
+	}
+	return n.value
+}
+
+// hasSettled is for a node that must know all of what it read before it answers.
+// It reports false, and has the node computed again when nothing else is left to do.
+func (s *solver) hasSettled(n *node) bool {
+	if n.patient == notWaiting {
+		n.patient, s.waiting = waiting, append(s.waiting, n)
+	}
+	return n.patient == hasWaited
+}
+
+func (s *solver) update(n *node) {
+	// Questions have no body, and are always answered.
+	more := lostValue
+	if n.in == nil || s.spend(n.in) {
+		more = n.compute(n)
+	}
+	if n.widen != nil && len(more) > 0 && s.exceeds(tooManyGrowths, int(n.growths)+1, n.in) {
+		more = n.widen(n.value.Union(more)[len(n.value):])
+	}
+	sum, whole := n.value.Added(more, s.limits[tooManyTerms])
+	if !whole {
+		s.lose(tooManyTerms, n.in)
+	}
+	if len(sum) != len(n.value) || len(sum) > 0 && sum[len(sum)-1] != n.value[len(sum)-1] {
+		n.value = sum
+		n.growths++
+		s.wake(n)
+	}
+}
+
+// wake has n's readers computed again.
+func (s *solver) wake(n *node) {
+	for _, reader := range n.readers {
+		s.enqueue(reader)
+	}
+	n.readers = n.readers[:0]
+}
+
+func (s *solver) enqueue(n *node) {
+	if !n.queued {
+		n.queued, s.queue = true, append(s.queue, n)
+	}
+}

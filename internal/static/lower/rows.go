@@ -1,0 +1,221 @@
+package lower
+
+import (
+	"go/ast"
+	"go/constant"
+	"go/types"
+	"strings"
+
+	"github.com/zerotelemetry/zerotelemetry/internal/static/destination"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/stubs"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/summary"
+)
+
+var noRow = &stubs.Row{}
+
+// performOutOfSight lowers a call of code that has no summary (L5).
+func (l *lowerer) performOutOfSight(c call) []ref {
+	row := c.callee.row
+	if row == nil {
+		row = noRow
+	}
+	args := l.arguments(c, func(index int, o operand, to types.Type) ref {
+		r := o.value
+		switch {
+		case row.Sets[index] != nil:
+			return r
+		case l.lendsWriter(o.from, to):
+			l.lendAsWriter(o)
+		case len(row.Fills) > 0 || len(row.Keeps) > 0 || len(row.Sets) > 0 || row.Holds:
+			r = l.pass(o)
+		}
+		if r = l.convert(o.syntax, r, o.from, to); index > 0 && !row.Holds {
+			l.handOver(c.at, r, to, c.callee.pkg)
+		}
+		return r
+	})
+	l.effects(c.at, c.callee, args)
+	sent := ref(len(l.ops) - 1)
+	for i, o := range c.operands {
+		if set := row.Sets[i]; set != nil && l.classOf(o.typ) > summary.Number {
+			args[i] = l.set(o, i, set, args)
+		}
+	}
+	results := make([]ref, c.signature.Results().Len())
+	for i := range results {
+		results[i] = l.resultOutOfSight(c, row, i, args)
+	}
+	l.noteListening(row, sent, args, results)
+	return results
+}
+
+// set stores what a row says that an argument holds after the call.
+func (l *lowerer) set(o operand, index int, e *stubs.Expr, args []ref) ref {
+	class := l.classOf(o.typ)
+	changed := l.evaluate(e, max(class, summary.Mutable), args)
+	if class == summary.Text && o.local != nil && o.local.pointers == none {
+		l.store(o.place, o.syntax, changed, replace)
+	} else if class == summary.Text || class == summary.Object {
+		l.store(o.place, o.syntax, changed, extend)
+	} else {
+		l.store(o.place, o.syntax, changed, updateOf(e))
+	}
+	if index == 0 {
+		return l.cell(class, summary.Writable, changed)
+	}
+	return changed
+}
+
+func (l *lowerer) resultOutOfSight(c call, row *stubs.Row, i int, args []ref) ref {
+	t := c.signature.Results().At(i).Type()
+	class := l.classOf(t)
+	switch {
+	case row.Results[i] != nil && class != summary.Untracked:
+		r := l.evaluate(row.Results[i], class, args)
+		if class == summary.Mutable && (c.operands[0].from == nil || row.Copies) {
+			return l.cell(class, summary.Fresh|writable(t), r)
+		}
+		return r
+	case class <= summary.Number:
+		return l.opaque(t)
+	case l.isFluent(c, t):
+		return args[0]
+	case class == summary.Mutable:
+		return l.cell(class, summary.Fresh|writable(t), l.derived(args...))
+	}
+	return l.derived(args...)
+}
+
+// isFluent reports whether a modelled method hands its receiver's address on.
+func (l *lowerer) isFluent(c call, result types.Type) bool {
+	return l.table(c.callee.pkg).Modelled && l.isAddress(c.operands[0].from) && l.isAddress(result) && deref(result).(*types.Named).Obj().Pkg() == c.callee.pkg
+}
+
+// noteListening drops the lookup of an address that is then listened on, as
+// net.Listen makes the same one.
+func (l *lowerer) noteListening(row *stubs.Row, sent ref, args, results []ref) {
+	if len(row.Sends) == 1 && len(results) > 0 && (row.Sends[0].Kind == stubs.Resolve || row.Sends[0].Kind == stubs.ResolveAddress) {
+		if l.lookups == nil {
+			l.lookups = map[ref]ref{}
+		}
+		l.lookups[results[0]] = sent
+	}
+	for _, i := range row.Listens {
+		address := args[i]
+		for l.lookups[address] == none && len(l.ops[address].Args) == 1 {
+			address = l.ops[address].Args[0]
+		}
+		if lookup := l.lookups[address]; lookup != none {
+			l.ops[lookup].Code = summary.Union
+		}
+	}
+}
+
+// effects emits what a row does, other than to set its arguments. Its sends come last.
+func (l *lowerer) effects(at ast.Node, c *callee, args []ref) {
+	if c.row == nil {
+		return
+	}
+	value := func(e *stubs.Expr) ref { return l.evaluate(e, summary.Anything, args) }
+	for _, fill := range c.row.Fills {
+		l.emit(summary.Op{Code: summary.Fill, Args: []ref{value(fill.Target), value(fill.Source)}})
+	}
+	for _, keep := range c.row.Keeps {
+		if stubs.Of(l.Pkg.Path()).Modelled {
+			break // its rows say what becomes of what it registers
+		}
+		l.emitAt(at, summary.Op{Code: summary.Store, Flags: summary.Keyed, Sym: summary.Named("", keep.Registry), Args: []ref{value(keep.Key), value(keep.Value)}})
+	}
+	for _, called := range c.row.Calls {
+		l.hand(at, value(called.Target), called.Methods, value(called.With))
+	}
+	for _, send := range c.row.Sends {
+		via := value(send.Via)
+		if send.Kind == stubs.Syscall && l.ops[via].Code == summary.Const && l.ops[via].Sym.String() == l.socketNumber() {
+			via = l.text(destination.SocketCall)
+		}
+		l.emitAt(at, summary.Op{Code: summary.Send, Sym: c.symbol, N: int32(send.Kind), Args: []ref{value(send.To), via}})
+	}
+}
+
+func (p *packageLowerer) socketNumber() string {
+	for _, imported := range p.Pkg.Imports() {
+		if c, ok := imported.Scope().Lookup(destination.SocketCall).(*types.Const); ok && c.Val().Kind() == constant.Int {
+			return c.Val().ExactString()
+		}
+	}
+	return "none"
+}
+
+// evaluate lowers a row's expression, whose value is of the given class.
+func (l *lowerer) evaluate(e *stubs.Expr, class summary.Class, args []ref) ref {
+	if e == nil {
+		return none
+	}
+	operands := make([]ref, len(e.Operands))
+	for i, operand := range e.Operands {
+		operands[i] = l.evaluate(operand, class, args)
+	}
+	switch e.Function {
+	case stubs.Literal:
+		return l.text(e.Text)
+	case stubs.Argument:
+		if e.Arg == stubs.LastArg && len(args) > 0 {
+			return l.orUnknown(args[len(args)-1])
+		} else if e.Arg >= 0 && e.Arg < len(args) {
+			return l.orUnknown(args[e.Arg])
+		}
+		return l.unknown()
+	case stubs.Kept:
+		return l.emit(summary.Op{Code: summary.Load, Class: class, Flags: summary.Keyed, Sym: summary.Named("", e.Text), Args: operands})
+	case stubs.Printed:
+		return l.emit(summary.Op{Code: summary.Printed, Class: summary.Text, Args: operands})
+	case stubs.Written:
+		return l.emit(summary.Op{Code: summary.Written, Class: summary.Text, Args: operands})
+	case stubs.ResultOf:
+		called := l.emit(summary.Op{Code: summary.Invoke, Args: []ref{operands[0], l.hole(destination.Relay)}})
+		return l.emit(summary.Op{Code: summary.Result, Class: class, Args: []ref{called}})
+	case "unknown":
+		return l.derived(operands...)
+	}
+	if destination.Functions[e.Function].Builds && class != summary.Mutable {
+		class = summary.Text
+	}
+	return l.apply(e.Function, class, operands...)
+}
+
+// handOver notes that pkg, which is out of sight, is given r as a t.
+func (l *lowerer) handOver(at ast.Node, r ref, t types.Type, pkg *types.Package) {
+	switch class := l.classOf(t); {
+	case class >= summary.Callable:
+		l.hand(at, r, strings.TrimPrefix(l.methodsOf(t)+","+stubs.Implicit, ","), none)
+	case !l.table(pkg).Modelled || class < summary.Mutable:
+	default:
+		// A modelled library may use all that another package's value can do.
+		if named, ok := deref(t).(*types.Named); ok && named.Obj().Pkg() != pkg && !l.table(named.Obj().Pkg()).Modelled {
+			if class == summary.Object {
+				r = l.box(at, r, t, anyType)
+			}
+			l.emitAt(at, summary.Op{Code: summary.Hand, Sym: summary.Intern(l.exportedMethods(named)), Args: []ref{r}})
+		}
+	}
+}
+
+func (l *lowerer) hand(at ast.Node, r ref, methods string, with ref) {
+	if l.classAt(r) >= summary.Callable {
+		l.emitAt(at, summary.Op{Code: summary.Hand, Sym: summary.Intern(methods), Args: []ref{r, with}})
+	}
+}
+
+// lendsWriter reports whether whoever gets a text's builder as a to may write to it.
+func (l *lowerer) lendsWriter(from, to types.Type) bool {
+	if to == nil || !isPointer(from) || !l.isAddress(from) || !strings.Contains(l.methodsOf(to), "Write") {
+		return false
+	}
+	obj := deref(from).(*types.Named).Obj()
+	return l.table(obj.Pkg()).Rows[obj.Name()+".Write"] != nil
+}
+
+func (l *lowerer) lendAsWriter(o operand) {
+	l.store(o.place, o.syntax, l.apply("concat", summary.Mutable, o.value, l.unknown()), grow)
+}
