@@ -93,7 +93,7 @@ func (r *run) parse(n *node, fset *token.FileSet, src *sources) ([]*ast.File, er
 		file, err := parser.ParseFile(fset, input.name, content, mode)
 		if list, ok := errors.AsType[scanner.ErrorList](err); ok {
 			err = r.errorAt(list[0].Pos, list[0].Msg) // the rest mostly follow from it
-		} else if err == nil && !n.reported {
+		} else if err == nil && !n.isOwn {
 			emptyTables(file)
 		}
 		files, failures = append(files, file), append(failures, err)

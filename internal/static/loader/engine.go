@@ -22,7 +22,7 @@ var analyze = egress.Analyze
 func runEngine(n *node, c checked, read func(path string) *facts) (encoded []byte, sum cache.Key, seen *observed.Package) {
 	analysis := analyze(egress.Unit{
 		Fset: c.fset, Files: c.files, Pkg: c.pkg, Info: c.info,
-		Module: n.module.Path, Reported: n.reported, Linked: n.linked, Import: read,
+		Module: n.module.Path, Reported: n.isOwn, Linked: n.linked, Import: read,
 	})
 	if n.reported {
 		seen = analysis.Observed()

@@ -25,6 +25,7 @@ type node struct {
 	imports  []*node
 	reach    big.Int // has the bit of each dependency outside the standard library
 	reported bool
+	isOwn    bool              // it, or another variant of its package, is reported
 	linked   map[string]string // its variables that the linker sets, by "path.name"
 
 	// These are set once the node is resolved, before any importer starts.
@@ -173,7 +174,7 @@ func (g *graph) markReported(modules map[string]bool) {
 	}
 	chosen := map[string]*node{}
 	for _, n := range g.nodes {
-		if !n.Standard && modules[n.module.Path] && (chosen[n.path] == nil || rank(n) > rank(chosen[n.path])) {
+		if n.isOwn = !n.Standard && modules[n.module.Path]; n.isOwn && (chosen[n.path] == nil || rank(n) > rank(chosen[n.path])) {
 			chosen[n.path] = n
 		}
 	}

@@ -75,7 +75,7 @@ func (r *run) key(n *node, src *sources) cache.Key {
 	h := cache.NewHash("package")
 	s := r.settings
 	h.Strings(s.GOOS, s.GOARCH, s.GOVERSION, s.GOEXPERIMENT, s.CGO_ENABLED)
-	h.Strings(n.path, n.module.Path, n.module.GoVersion, strconv.FormatBool(n.Standard), strconv.FormatBool(n.reported))
+	h.Strings(n.path, n.module.Path, n.module.GoVersion, strconv.FormatBool(n.Standard), strconv.FormatBool(n.reported), strconv.FormatBool(n.isOwn))
 	if n.usesCgo() && !n.Standard {
 		// Tags choose among #cgo lines.
 		h.Strings(s.CC, s.CGO_CFLAGS, s.CGO_CPPFLAGS, s.PKG_CONFIG, s.GOFLAGS)
