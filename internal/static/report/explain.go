@@ -39,12 +39,17 @@ func (r *Report) explainSend(b *strings.Builder, s gate.Send) {
 	write(1, vendor(s.SDK), r.onlyOn(s.Platforms))
 	write(1, allowedLines(s.Findings...)...)
 
-	shown := len(s.Triggers)
+	groups := alike(s.Triggers, func(t gate.Trigger) string { return fmt.Sprint(manner(t), t.Default, t.Route) })
+	shown := len(groups)
 	if !r.Traces {
-		shown = min(shown, len(filter(s.Triggers, gate.Trigger.Unasked))+shownAsked)
+		shown = min(shown, len(filter(groups, func(g []gate.Trigger) bool { return g[0].Unasked() }))+shownAsked)
 	}
-	for _, t := range s.Triggers[:shown] {
-		write(1, triggerHeading(t))
+	for _, group := range groups[:shown] {
+		t := group[0]
+		write(1, triggerHeading(group))
+		if r.Traces && len(group) > 1 {
+			write(2, wrap("", convert(group, func(t gate.Trigger) string { return t.Name }))...)
+		}
 		if t.Kind != gate.TriggerNone {
 			write(2, r.switchLines(t)...)
 		}
@@ -56,8 +61,8 @@ func (r *Report) explainSend(b *strings.Builder, s gate.Send) {
 			write(2, line)
 		}
 	}
-	if shown < len(s.Triggers) {
-		write(1, "and "+whenAll(s.Triggers[shown:], 5)+" (-show traces gives each route)")
+	if shown < len(groups) {
+		write(1, "and "+whenAll(slices.Concat(groups[shown:]...), 5)+" (-show traces gives each route)")
 	}
 	places := appendNew(nil, convert(s.Findings, func(f gate.Finding) string { return r.tree.brief(f.Start) })...)
 	if lead := display.Count(len(places), "call site") + ":"; r.Traces {
@@ -68,8 +73,8 @@ func (r *Report) explainSend(b *strings.Builder, s gate.Send) {
 	b.WriteByte('\n')
 }
 
-func triggerHeading(t gate.Trigger) string {
-	text := when(t)
+func triggerHeading(group []gate.Trigger) string {
+	t, text := group[0], whenAlike(group)
 	if t.Kind == gate.TriggerInit {
 		text = strings.Replace(text, "on import", "on import of "+t.Name, 1)
 	}

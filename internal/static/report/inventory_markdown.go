@@ -121,6 +121,7 @@ func markdownSwitch(s gate.Switch) string {
 func markdownWhen(triggers []gate.Trigger) string {
 	const named = 6
 	var parts, commands []string
+	repeats := true // in every command
 	for _, t := range triggers {
 		text := ""
 		switch {
@@ -132,16 +133,13 @@ func markdownWhen(triggers []gate.Trigger) string {
 			text = "on a request or a key press"
 		}
 		switch {
-		case t.Kind == gate.TriggerCommand && t.Name != "" && !t.Repeats:
-			commands = appendNew(commands, display.CodeSpan(t.Name))
+		case t.Kind == gate.TriggerCommand && t.Name != "":
+			commands, repeats = appendNew(commands, display.CodeSpan(t.Name)), repeats && t.Repeats
 		case text != "" && t.Repeats:
 			parts = appendNew(parts, text+", and repeats")
 		case text != "":
 			parts = appendNew(parts, text)
 		default:
-			if t.Name != "" {
-				t.Name = display.CodeSpan(t.Name)
-			}
 			parts = appendNew(parts, when(t))
 		}
 	}
@@ -155,6 +153,9 @@ func markdownWhen(triggers []gate.Trigger) string {
 		parts = append(parts, "in many commands")
 	case len(commands) > 0:
 		parts = append(parts, "when you run "+display.Either(commands))
+	}
+	if len(commands) > 0 && repeats {
+		parts[len(parts)-1] += ", and repeats"
 	}
 	return strings.Join(parts, "; ")
 }

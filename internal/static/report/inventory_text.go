@@ -91,7 +91,7 @@ func (r *Report) whenAndWhose(triggers []gate.Trigger) string {
 		}
 		return names
 	}
-	text := when(triggers[0])
+	text := whenAlike(triggers)
 	if len(programs(all)) > 1 || r.Module != nil && r.Module.Library {
 		text = strings.Replace(text, "at start", "at start of "+Some(programs(triggers)), 1)
 	}
@@ -203,7 +203,7 @@ func (r *Report) writeHeading(b *strings.Builder) {
 func (r *Report) onImport() string {
 	var destinations []string
 	doubt := false
-	for _, s := range r.result.Sends {
+	for _, s := range r.Importable {
 		for _, t := range filter(s.Triggers, gate.Trigger.Unasked) {
 			if doubt = doubt || t.Kind == gate.TriggerUnknown; t.Kind == gate.TriggerInit {
 				theirs, users := labels(s)

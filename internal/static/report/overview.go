@@ -37,7 +37,7 @@ func (r *Report) overview() overview {
 				continue
 			case t.Unasked():
 				// A switch must not seem to stop more than it does.
-				unasked.add(theirs, when(t)+"\n"+strings.Join(slices.Sorted(slices.Values(switchNames(t.Switches))), "\n"), s, t)
+				unasked.add(theirs, manner(t), s, t)
 			default:
 				asked.add(theirs, "", s, t)
 			}

@@ -46,18 +46,50 @@ func when(t gate.Trigger) string {
 	return text
 }
 
+// manner is equal for triggers that differ only in their names.
+func manner(t gate.Trigger) string {
+	t.Name = ""
+	return when(t) + "\n" + strings.Join(slices.Sorted(slices.Values(switchNames(t.Switches))), "\n")
+}
+
+// alike groups triggers by key, in the order of each group's first.
+func alike(triggers []gate.Trigger, key func(gate.Trigger) string) (groups [][]gate.Trigger) {
+	index := map[string]int{}
+	for _, t := range triggers {
+		at, ok := index[key(t)]
+		if !ok {
+			at, index[key(t)], groups = len(groups), len(groups), append(groups, nil)
+		}
+		groups[at] = append(groups[at], t)
+	}
+	return groups
+}
+
+// whenAlike words triggers of one manner, as in "in 3 commands (log, …), and repeats".
+func whenAlike(triggers []gate.Trigger) string {
+	t := triggers[0]
+	names := appendNew(nil, convert(triggers, func(t gate.Trigger) string { return t.Name })...)
+	noun := triggerNouns[t.Kind]
+	if slices.Sort(names); noun == "" || len(names) < 2 {
+		return when(t)
+	}
+	t.Name = ""
+	return strings.Replace(when(t), "one "+noun, display.Count(len(names), noun)+" ("+strings.Join(firstFew(names, 1), ", ")+")", 1)
+}
+
 // whenAll words several triggers in one line, with at most named names, of
 // the first kind, as in "at start; 41 commands: apps create, apps list, …".
 func whenAll(triggers []gate.Trigger, named int) string {
 	var parts []string
 	names := map[gate.TriggerKind][]string{}
-	for _, t := range triggers {
-		if triggerNouns[t.Kind] != "" && t.Name != "" && !t.Unasked() {
-			names[t.Kind] = appendNew(names[t.Kind], t.Name)
-		} else if t.Default == gate.DefaultOff && len(t.Switches) > 0 {
-			parts = appendNew(parts, when(t)+" (see "+strings.Join(switchNames(t.Switches), ", ")+")")
-		} else {
-			parts = appendNew(parts, when(t))
+	for _, group := range alike(triggers, manner) {
+		switch t := group[0]; {
+		case triggerNouns[t.Kind] != "" && t.Name != "" && !t.Unasked():
+			names[t.Kind] = appendNew(names[t.Kind], convert(group, func(t gate.Trigger) string { return t.Name })...)
+		case t.Default == gate.DefaultOff && len(t.Switches) > 0:
+			parts = appendNew(parts, whenAlike(group)+" (see "+strings.Join(switchNames(t.Switches), ", ")+")")
+		default:
+			parts = appendNew(parts, whenAlike(group))
 		}
 	}
 	for _, kind := range []gate.TriggerKind{gate.TriggerCommand, gate.TriggerHandler, gate.TriggerAPI} {

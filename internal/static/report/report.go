@@ -31,7 +31,8 @@ type Report struct {
 
 // About holds what a command knows beside the result.
 type About struct {
-	Module     *Module // set if the code was fetched
+	Module     *Module     // set if the code was fetched
+	Importable []gate.Send // the sends of a library, without its programs
 	Binary     *Binary
 	Observed   map[string]attempts.Sighting // by the id of each send
 	Notes      []string                     // what else the reader should know

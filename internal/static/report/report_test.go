@@ -158,6 +158,24 @@ func TestSavedInventoryIsTheSameSide(t *testing.T) {
 	}
 }
 
+func TestTriggersThatDifferOnlyInNameShareARow(t *testing.T) {
+	r := sample(t)
+	send := &r.result.Sends[0]
+	send.Triggers = nil
+	for _, name := range []string{"watch", "serve", "tail"} {
+		send.Triggers = append(send.Triggers, gate.Trigger{Kind: gate.TriggerCommand, Name: name, Repeats: true, Default: gate.DefaultOn})
+	}
+	const want = "in 3 commands (serve, …), and repeats"
+	for _, got := range []string{r.InventoryText(), r.Text(), r.Explain(r.result.Sends[:1], nil)} {
+		if strings.Count(got, "and repeats") != 1 || !strings.Contains(got, want) {
+			t.Errorf("want %q once:\n%s", want, got)
+		}
+	}
+	if got := r.InventoryMarkdown(); !strings.Contains(got, "when you run `serve`, `tail` or `watch`, and repeats") {
+		t.Errorf("got:\n%s", got)
+	}
+}
+
 func TestBriefNamesAFileOfTheModuleCache(t *testing.T) {
 	cache := t.TempDir()
 	for file, want := range map[string]string{

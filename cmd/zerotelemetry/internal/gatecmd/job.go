@@ -121,9 +121,10 @@ func (j *job) report(a analysis) *report.Report {
 	return r
 }
 
-// catchInterrupts lets a job that makes temporary folders remove them.
+// catchInterrupts lets a job that makes temporary folders remove them, also
+// when its output goes to a program such as head.
 func (j *job) catchInterrupts() {
-	ctx, stop := signal.NotifyContext(j.ctx, os.Interrupt, syscall.SIGTERM)
+	ctx, stop := signal.NotifyContext(j.ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGPIPE)
 	j.ctx, j.cleanups = ctx, append(j.cleanups, stop)
 }
 
@@ -164,6 +165,7 @@ func (j *job) analyseModule(config gate.Config, query string) (analysis, error) 
 
 	a, err := j.run(config)
 	leftOut := m.Examples
+	about.Importable = a.Sends
 	if m.Library && len(m.Programs) > 0 {
 		// The programs hide which exported functions send, and one that does
 		// not load is of no concern to whoever imports the library.
@@ -171,7 +173,7 @@ func (j *job) analyseModule(config gate.Config, query string) (analysis, error) 
 			return a, err
 		}
 		library, libraryErr := j.run(config)
-		if err == nil {
+		if about.Importable = library.Sends; err == nil {
 			addExported(a.Sends, library.Sends)
 			note(&about.Notes, "a start or a command is that of a program which comes with the library: %s", m.Programs)
 		} else {
