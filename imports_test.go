@@ -55,7 +55,7 @@ var rules = []rule{
 	{why: "programs that cannot dial use it", from: paths{"./internal/base/localhost"}, never: paths{"net"}, except: paths{"net/netip"}},
 	{why: "programs link no test code", from: programs, never: paths{"testing", "./internal/testenv"}},
 	{why: "SSA triples the cost of analysis", from: everything, never: paths{"golang.org/x/tools/go/ssa", "golang.org/x/tools/go/analysis/passes/buildssa"}, direct: true},
-	{why: "its API is unstable, so only gate uses it", from: slices.Concat(paths{"./internal", "./analyzers"}, programs), never: paths{"honnef.co/go/tools"}, direct: true},
+	{why: "its API is unstable, so our use of it stays small", from: everything, never: paths{"honnef.co/go/tools"}, except: paths{"honnef.co/go/tools/knowledge", "honnef.co/go/tools/analysis/code"}, direct: true},
 }
 
 func (p paths) hold(pkg string) bool {
