@@ -116,6 +116,9 @@ func TestMainNamesTestAndLine(t *testing.T) {
 		if s.run(t, 0, s.only("Database")); !reached() {
 			t.Error("the database was not reached")
 		}
+		t.Setenv("DATABASE", "own")
+		s.run(t, 0, s.only("OwnServer"))
+		t.Setenv("DATABASE", address)
 		t.Setenv("CANARYTEST_FORWARD", "postgres")
 		s.run(t, 1, s.only("Database"), `CANARYTEST_FORWARD holds "postgres"`)
 	})

@@ -56,31 +56,39 @@ func endSoon(conn *net.TCPConn) {
 	_ = conn.SetWriteDeadline(time.Now().Add(time.Second))
 }
 
-func (b *box) dialMachine(port uint16) (*net.TCPConn, error) {
-	dialer := net.Dialer{Timeout: 10 * time.Second}
-	if open := b.config.Outside.Socket; open != nil {
-		dialer.Control = func(network, _ string, c syscall.RawConn) error {
-			family := unix.AF_INET
-			if network == "tcp6" {
-				family = unix.AF_INET6
-			}
-			socket, err := open(family)
-			if err != nil {
-				return err
-			}
-			defer unix.Close(socket)
-			_ = c.Control(func(fd uintptr) { err = unix.Dup3(socket, int(fd), unix.O_CLOEXEC) })
-			return err
-		}
+// dialMachine tries the caller's own loopback first: off the machine's network,
+// it may have started the server itself.
+func (b *box) dialMachine(port uint16) (conn *net.TCPConn, err error) {
+	const patience = 10 * time.Second
+	dialers := []net.Dialer{{Timeout: patience}}
+	if b.config.Outside.Socket != nil {
+		dialers = append(dialers, net.Dialer{Timeout: patience, Control: b.moveOutside})
 	}
-	var err error
-	for _, ip := range loopbacks {
-		var conn *net.TCPConn
-		if conn, err = dialer.DialTCP(context.Background(), "tcp", netip.AddrPort{}, netip.AddrPortFrom(ip, port)); err == nil {
-			return conn, nil
+	for _, dialer := range dialers {
+		for _, ip := range loopbacks {
+			if conn, err = dialer.DialTCP(context.Background(), "tcp", netip.AddrPort{}, netip.AddrPortFrom(ip, port)); err == nil {
+				return conn, nil
+			}
 		}
 	}
 	return nil, err
+}
+
+// moveOutside swaps a new socket of package net for one on the machine's network.
+func (b *box) moveOutside(network, _ string, c syscall.RawConn) error {
+	family := unix.AF_INET
+	if network == "tcp6" {
+		family = unix.AF_INET6
+	}
+	socket, err := b.config.Outside.Socket(family)
+	if err != nil {
+		return err
+	}
+	defer unix.Close(socket)
+	if controlErr := c.Control(func(fd uintptr) { err = unix.Dup3(socket, int(fd), unix.O_CLOEXEC) }); controlErr != nil {
+		return controlErr
+	}
+	return err
 }
 
 // outsidePID names a process on the machine's own network.

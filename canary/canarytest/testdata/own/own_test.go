@@ -12,7 +12,7 @@ import (
 	"github.com/zerotelemetry/zerotelemetry/canary/canarytest/testdata/own/client"
 )
 
-func TestMain(m *testing.M) { canarytest.Main(m) }
+func TestMain(m *testing.M) { startDatabase(); canarytest.Main(m) }
 
 func TestLocal(t *testing.T) {
 	server := httptest.NewServer(http.NotFoundHandler())
@@ -59,5 +59,22 @@ func TestLateEnds(t *testing.T) {
 func TestDatabase(t *testing.T) {
 	if _, err := net.Dial("tcp", os.Getenv("DATABASE")); err != nil {
 		t.Fatal(err)
+	}
+}
+
+func TestOwnServer(t *testing.T) {
+	if _, err := http.Get("http://" + os.Getenv("DATABASE")); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// startDatabase listens only the first time that TestMain runs.
+func startDatabase() {
+	if os.Getenv("DATABASE") == "own" {
+		l, _ := net.Listen("tcp", "127.0.0.1:0")
+		_, port, _ := net.SplitHostPort(l.Addr().String())
+		os.Setenv("DATABASE", l.Addr().String())
+		os.Setenv("CANARYTEST_FORWARD", port)
+		go http.Serve(l, nil)
 	}
 }
