@@ -54,6 +54,8 @@ func (r *run) analyse(n *node, src *sources) (e entry, err error) {
 	}
 	if n.reported {
 		e.sketch = r.draw(n, c).Encode()
+	} else if n.isLikelyOnChain {
+		n.sketch = r.draw(n, c).Encode()
 	}
 	if len(c.files) == 0 { // a folder with nothing but tests
 		e.observed, err = encodeObserved(&observed.Package{Path: n.path, Module: n.module.Path})

@@ -28,10 +28,13 @@ type node struct {
 	isOwn    bool              // it, or another variant of its package, is reported
 	linked   map[string]string // its variables that the linker sets, by "path.name"
 
+	isLikelyOnChain bool
+
 	// These are set once the node is resolved, before any importer starts.
 	key         cache.Key
 	entry       entry
 	analysed    bool
+	sketch      []byte    // of a dependency that is likely on a chain, if it was analysed
 	typesDigest cache.Key // covers the types of the packages that it mentions too
 	factsBelow  cache.Key // covers the facts of all its dependencies
 	types       func() (*types.Package, error)
@@ -90,6 +93,7 @@ func newGraph(config Config, listed []*listing) (*graph, error) {
 		return nil, errors.New("no package matches " + patterns)
 	}
 	g.markReported(modules)
+	g.markLikelyOnChains()
 	return g, nil
 }
 

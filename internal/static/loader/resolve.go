@@ -60,6 +60,8 @@ func (r *run) resolve(n *node) (err error) {
 		n.analysed = true
 		if r.cache != nil && isSame && r.cgoSawSame(n, src) {
 			r.cache.Put(n.key, n.entry.encode())
+		} else if r.cache != nil {
+			n.sketch = nil // its key does not stand for it either
 		}
 	}
 	r.publish(n)

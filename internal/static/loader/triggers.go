@@ -19,7 +19,7 @@ import (
 // Triggers returns those of each send. The answer is cached as a whole.
 //
 // A reported package is sketched when it is analysed. Of its dependencies, few
-// are on the way to a send, so those are checked a second time.
+// are on the way to a send, so most of those are checked a second time.
 func (p *Program) Triggers(ctx context.Context, sends []trigger.Send) (found [][]trigger.Trigger, err error) {
 	if len(sends) == 0 {
 		return nil, nil
@@ -55,6 +55,23 @@ func (p *Program) Triggers(ctx context.Context, sends []trigger.Send) (found [][
 	}
 	r.cache.Put(key, trigger.Encode(found))
 	return found, nil
+}
+
+// markLikelyOnChains picks the dependencies that are worth sketching while their
+// syntax is at hand, which costs a sixth of checking them again: those that the
+// module imports, and that import the network or are built on it in their own
+// module. It changes no answer.
+func (g *graph) markLikelyOnChains() {
+	connects := make([]bool, len(g.nodes))
+	for _, n := range g.nodes {
+		for _, imported := range n.imports {
+			connects[n.index] = connects[n.index] || imported.path == "net" || imported.path == "net/http" ||
+				!imported.Standard && imported.module.Path == n.module.Path && connects[imported.index]
+			if n.reported && !imported.Standard && connects[imported.index] && imported.needsBodies() {
+				imported.isLikelyOnChain = true
+			}
+		}
+	}
 }
 
 func (r *run) triggersKey(sends []trigger.Send) cache.Key {
@@ -126,6 +143,10 @@ func (r *run) sketchOf(n *node) (sketched *sketch.Package, err error) {
 	h.Bytes(n.key[:])
 	h.Strings(r.tags()...)
 	key := h.Sum()
+	if n.sketch != nil {
+		r.cache.Put(key, n.sketch)
+		return sketch.Decode(n.sketch)
+	}
 	if data, ok := r.cache.Get(key); ok {
 		if sketched, err := sketch.Decode(data); err == nil {
 			return sketched, nil
