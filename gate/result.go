@@ -154,7 +154,9 @@ type Allowance struct {
 //   - "module", for the go.mod of a nested module that none depends on;
 //   - "ignore", for a folder that go.mod tells the go command to ignore;
 //   - "symlink", for a link to a folder, which patterns do not follow;
-//   - "branch", for a branch that sends, and that runtime.GOOS or GOARCH rules out.
+//   - "branch", for a branch that sends, and that runtime.GOOS or GOARCH rules out;
+//   - "budget", for the folder of a package whose analysis ran out of steps, so
+//     that the rest of its destinations are unproven.
 type LeftOutFile struct {
 	File       string
 	Cause      string

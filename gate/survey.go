@@ -96,7 +96,7 @@ func (s *survey) addBuild(ctx context.Context, b build) error {
 		if err := s.pages.add(u); err != nil {
 			return err
 		}
-		folder := leftout.Folder{Dir: u.Dir, ModuleDir: u.ModuleDir, Built: u.GoFiles, Ignored: u.IgnoredFiles, Tests: u.config.Tests}
+		folder := leftout.Folder{Dir: u.Dir, ModuleDir: u.ModuleDir, Built: u.GoFiles, Ignored: u.IgnoredFiles, Tests: u.config.Tests, OverBudget: u.Observed.OverBudget}
 		for _, branch := range u.Observed.Pruned {
 			folder.Pruned = append(folder.Pruned, leftout.Branch{File: branch.Start.File, Line: branch.Start.Line})
 		}

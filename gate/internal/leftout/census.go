@@ -28,24 +28,26 @@ type Folder struct {
 	Pruned         []Branch
 	Ignored        []string // its Go files that the build leaves out
 	Tests          bool     // whether test files count
+	OverBudget     bool     // its analysis was cut short
 }
 
 // A File is left out of every build. A go.mod stands for its whole module,
 // and a folder for the packages in it.
 type File struct {
 	File       string
-	Cause      string // "platform", "cgo", "tag", "module", "ignore", "symlink" or "branch"
+	Cause      string // "platform", "cgo", "tag", "module", "ignore", "symlink", "branch" or "budget"
 	Constraint string
 	Line       int // of a branch
 }
 
 // A Census gathers the files that several builds all leave out.
 type Census struct {
-	roots   []string // the folders that patterns such as ./... cover
-	builds  []Build
-	ignored map[string][]string // by each folder that any build loaded
-	pruned  map[string][]Branch // by each file that any build includes
-	ignores map[string][]string // the paths of go.mod's ignore directives, by the module's folder
+	roots    []string // the folders that patterns such as ./... cover
+	cutShort []File
+	builds   []Build
+	ignored  map[string][]string // by each folder that any build loaded
+	pruned   map[string][]Branch // by each file that any build includes
+	ignores  map[string][]string // the paths of go.mod's ignore directives, by the module's folder
 }
 
 // NewCensus returns a census for package patterns that start from dir.
@@ -68,6 +70,9 @@ func (c *Census) Add(b Build, folders []Folder) {
 	c.builds = append(c.builds, b)
 	seen := map[string]bool{}
 	for _, folder := range folders {
+		if folder.OverBudget {
+			c.cutShort = append(c.cutShort, File{File: folder.Dir, Cause: "budget"})
+		}
 		c.addBranches(folder)
 		c.addModule(folder.ModuleDir)
 		// A package's external tests share its folder.
@@ -91,7 +96,7 @@ func (c *Census) Files() []File {
 			candidates[file] = true
 		}
 	}
-	files := c.branches()
+	files := append(c.branches(), c.cutShort...)
 	for _, root := range c.roots {
 		files = append(files, c.walk(root, true, candidates)...)
 	}

@@ -88,3 +88,13 @@ func TestABranchIsLeftOutIfEveryBuildOfItsFilePrunesIt(t *testing.T) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
+
+func TestAPackageThatRanOutOfStepsIsListedOnce(t *testing.T) {
+	census := leftout.NewCensus(t.TempDir(), nil)
+	for _, goos := range []string{"linux", "windows"} {
+		census.Add(leftout.Build{GOOS: goos}, []leftout.Folder{{Dir: "big", OverBudget: true}, {Dir: "small"}})
+	}
+	if got, want := census.Files(), []leftout.File{{File: "big", Cause: "budget"}}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}

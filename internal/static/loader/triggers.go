@@ -31,7 +31,6 @@ func (p *Program) Triggers(ctx context.Context, sends []trigger.Send) (found [][
 			return found, nil
 		}
 	}
-	defer spaceOutCollections(len(r.graph.nodes))()
 	source, err := r.sketches(ctx, sends)
 	if err != nil {
 		return nil, err

@@ -17,6 +17,7 @@ var remedies = []struct{ cause, one, several, text string }{
 	{"cgo", "file", "files", "by cgo (change CGO_ENABLED)"},
 	{"module", "nested module", "nested modules", "by the patterns (check each with -C)"},
 	{"ignore", "folder", "folders", "by go.mod's ignore (name its packages to check them)"},
+	{"budget", "package", "packages", "in part by the limit on steps (the rest of its destinations are unproven)"},
 	{"symlink", "linked folder", "linked folders", "by the patterns (name its packages to check them)"},
 }
 

@@ -124,8 +124,12 @@ func (s *site) addTarget(t target) {
 	}
 }
 
+// edgeSteps makes the budget bound memory too.
+const edgeSteps = 40
+
 // enter connects a site to a body, which the value a stands for if it is not nil.
 func (p *program) enter(s *site, inst *instance, index int32, a *atom) {
+	p.spend(edgeSteps)
 	body := &inst.Bodies[index]
 	needs := noVertex
 	if a != nil {

@@ -149,6 +149,7 @@ func (p *program) followValues() {
 			for n.told < len(n.atoms) {
 				a := n.atoms[n.told]
 				n.told++
+				p.spend(len(n.next) + len(n.watchers))
 				for _, to := range n.next {
 					p.put(to, a)
 				}

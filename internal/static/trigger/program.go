@@ -11,6 +11,7 @@ import (
 // A program is the sketches, linked, with all that has been worked out of them.
 type program struct {
 	Program
+	budget
 	graph
 	flow
 	values

@@ -151,6 +151,7 @@ func (s *search) run(descend func(*edge) stateID) {
 		}
 		w := s.states[id].through(s.stopsAt(v), 0)
 		for e := range s.into(v) {
+			s.spend(1)
 			to := noState
 			if id.isBelow() {
 				to = descend(e)

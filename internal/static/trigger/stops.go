@@ -197,6 +197,7 @@ func (p *program) stopsAbove(v vertexID) stopSet {
 	queued := maps.Clone(open)
 	for i := 0; i < len(todo); i++ {
 		at := todo[i]
+		p.spend(4)
 		queued[at] = false
 		stops, found := p.meet(at, open)
 		if !found || !open[at] && len(stops) == len(p.above[at]) {

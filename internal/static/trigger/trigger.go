@@ -69,8 +69,34 @@ type Switch struct {
 }
 
 // Find returns the triggers of each send: at least one, sorted by kind and name.
-func Find(source Program, sends []Send) [][]Trigger {
+func Find(source Program, sends []Send) [][]Trigger { return find(source, sends, maxSteps) }
+
+// maxSteps bounds the work, in steps so that results repeat. Large programs take
+// a few million. The sends that are left past it have the trigger "unknown".
+const maxSteps = 200_000_000
+
+// outOfSteps is what a budget panics with, from however deep the work is.
+type outOfSteps struct{}
+
+type budget struct{ stepsLeft int }
+
+func (b *budget) spend(steps int) {
+	if b.stepsLeft -= steps; b.stepsLeft < 0 {
+		panic(outOfSteps{})
+	}
+}
+
+func find(source Program, sends []Send, steps int) (all [][]Trigger) {
+	defer func() {
+		if cause := recover(); cause != nil && cause != (outOfSteps{}) {
+			panic(cause)
+		}
+		for _, send := range sends[len(all):] {
+			all = append(all, []Trigger{{Kind: Unknown, Default: Unsure, Route: send.Chains[0]}})
+		}
+	}()
 	p := link(source)
+	p.stepsLeft = steps
 	for _, send := range sends {
 		for _, chain := range send.Chains {
 			for _, step := range chain {
@@ -88,9 +114,8 @@ func Find(source Program, sends []Send) [][]Trigger {
 	p.moveAskedWork()
 
 	search := newSearch(p, sends)
-	all := make([][]Trigger, len(sends))
-	for i, send := range sends {
-		all[i] = search.triggersOf(send)
+	for _, send := range sends {
+		all = append(all, search.triggersOf(send))
 	}
 	return all
 }

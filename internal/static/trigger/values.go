@@ -94,6 +94,7 @@ func (p *program) value(sc *scope, ref sketch.Ref) *term.Term {
 		p.cuts++
 		return term.Unknown
 	}
+	p.spend(10)
 	sc.terms[ref] = nil
 	cuts := p.cuts
 	p.nesting++
