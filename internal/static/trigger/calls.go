@@ -104,6 +104,7 @@ func (p *program) invoke(s *site, a *atom) {
 			p.callMethod(s, a, a.symbol)
 		}
 	case actionAtom:
+		s.addTarget(target{isAction: true})
 		p.connect(edge{from: s.vertex, to: a.command.runs, needs: noVertex, pos: s.pos, marks: s.marks})
 	case crowdAtom:
 		p.callCrowd(s)

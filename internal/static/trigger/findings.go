@@ -189,7 +189,7 @@ func (d *descent) callsUnseenCode(step Step) bool {
 	for i, call := range at.fn.Calls {
 		mayCallBack := call.Mode != sketch.Static || slices.ContainsFunc(call.Args, func(arg sketch.Ref) bool { return at.fn.expr(arg).Kind.HoldsCode() })
 		if call.Start == at.pos && mayCallBack && d.rowOf(call.Symbol).Role == "" && !slices.ContainsFunc(at.fn.instances, func(inst *instance) bool {
-			return len(inst.targets[i]) > 0 && !slices.ContainsFunc(inst.targets[i], func(t target) bool { return t.inst == nil })
+			return len(inst.targets[i]) > 0 && !slices.ContainsFunc(inst.targets[i], func(t target) bool { return t.inst == nil && !t.isAction })
 		}) {
 			return true
 		}

@@ -59,9 +59,10 @@ type instance struct {
 
 // A target is what a call runs: a body, or a function that is not followed.
 type target struct {
-	inst   *instance
-	body   int32
-	symbol string
+	inst     *instance
+	body     int32
+	symbol   string
+	isAction bool // those of a command
 }
 
 // The caps of rule 3. Past one, calls share an instance, and so their triggers.

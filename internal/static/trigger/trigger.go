@@ -73,7 +73,7 @@ func Find(source Program, sends []Send) [][]Trigger { return find(source, sends,
 
 // maxSteps bounds the work, in steps so that results repeat. Large programs take
 // a few million. The sends that are left past it have the trigger "unknown".
-const maxSteps = 200_000_000
+const maxSteps = 100_000_000
 
 // outOfSteps is what a budget panics with, from however deep the work is.
 type outOfSteps struct{}
