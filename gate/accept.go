@@ -64,7 +64,7 @@ func (f *Finding) forBaseline() baseline.Finding {
 	if !f.isSend() {
 		return out
 	}
-	out.Send = fmt.Sprint(f.sendKey())
+	out.Send, out.Sender = fmt.Sprint(f.sendKey()), f.Chain[len(f.Chain)-1].Position.String()
 	for _, step := range f.Chain {
 		_, function, _ := strings.Cut(step.Name, ".")
 		out.Through = append(out.Through, step.Package+"."+function)

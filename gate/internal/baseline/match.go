@@ -48,6 +48,7 @@ type Finding struct {
 	Entry
 	Destination
 	Place, Send string      // equal for the findings of one position, and of one send
+	Sender      string      // equal for the sends of one place, whatever their origins
 	Through     []string    // "package.Function" for each step of the chain
 	Dependency  string      // what Via would be if the host were not known
 	SpellsHost  func() bool // whether the source of the call holds the host

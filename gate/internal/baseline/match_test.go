@@ -30,6 +30,8 @@ func finding(text string) Finding {
 			f.File = value
 		case "send":
 			f.Send = value
+		case "sender":
+			f.Sender = value
 		case "place":
 			f.Place = value
 		case "through":
@@ -105,6 +107,7 @@ func TestMatchReleased(t *testing.T) {
 		"moved up its chain":          {list{vague}, list{"q.G|$URL|through=p.F"}, "+"},
 		"split by origin":             {list{"p.F|$A or $B"}, list{"p.F|$A|place=1", "p.F|$B|place=1", "p.F|$C|place=1"}, "++-"},
 		"split from a vague entry":    {list{vague}, list{"p.F|$A|place=1", "p.F|a server's reply|place=1", "p.F|a.test|place=1|unspelt"}, "++-"},
+		"an origin for each caller":   {list{vague}, list{"p.F|a computed value|sender=1", "q.G|the setting url|sender=1", "q.H|$NEW|sender=1"}, "++-"},
 		"invented host":               {list{"p.F|hosts:443"}, list{"p.F|the setting hosts"}, "+"},
 		"lost host":                   {list{vague + "|via=x"}, list{"p.F|a.test|via=x|unspelt"}, "+"},
 		"new host in the call":        {list{vague}, list{"p.F|a.test"}, "-"},

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zerotelemetry/zerotelemetry/internal/static/observed"
 	"github.com/zerotelemetry/zerotelemetry/internal/static/origin"
 )
 
@@ -93,15 +94,26 @@ func (m *matcher) migrate() {
 // spread accepts the other parts of the findings that released entries accept.
 func (m *matcher) spread() {
 	atPlace, ofSend := map[string][]*stored{}, map[string]*stored{}
+	vagueAt, seen := map[string]*stored{}, map[observed.Origin]bool{}
 	for i, entry := range m.by {
 		if f := &m.found[i]; entry != nil && entry.released && f.Send != "" {
 			atPlace[f.Place], ofSend[f.Send] = append(atPlace[f.Place], entry), entry
+			if entry.vague && len(f.Origins) > 0 {
+				vagueAt[f.Sender] = entry
+			}
+			for _, o := range f.Origins {
+				seen[o] = true
+			}
 		}
 	}
 	for i := range m.found {
 		f := &m.found[i]
 		if m.by[i] == nil {
 			m.by[i] = ofSend[f.Send]
+		}
+		isNews := func(o observed.Origin) bool { return origin.AlwaysNamed(o) && !seen[o] }
+		if m.by[i] == nil && f.Sender != "" && len(f.Origins) > 0 && !slices.ContainsFunc(f.Origins, isNews) {
+			m.by[i] = vagueAt[f.Sender]
 		}
 		for _, entry := range atPlace[f.Place] {
 			if m.by[i] == nil && (entry.To == f.To || len(f.Origins) > 0 && (entry.vague || !slices.ContainsFunc(f.Origins, entry.lacks))) {

@@ -11,6 +11,8 @@ import (
 	"github.com/zerotelemetry/zerotelemetry/allowlist"
 	"github.com/zerotelemetry/zerotelemetry/gate"
 	"github.com/zerotelemetry/zerotelemetry/internal/base/display"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/observed"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/origin"
 	"github.com/zerotelemetry/zerotelemetry/internal/static/policy"
 )
 
@@ -26,6 +28,9 @@ func entriesFor(f gate.Finding) []allowlist.Entry {
 		return []allowlist.Entry{{Import: f.Import, Analyzer: policy.TelemetryImport}}
 	case f.Kind == gate.RawSocket:
 		return []allowlist.Entry{{In: place, Via: firstDependency(f), Analyzer: policy.RawSocket}}
+	case isComputedInDependency(f):
+		// Such an origin names each calling function, and a config would list them all.
+		return []allowlist.Entry{{From: "any", Via: firstDependency(f)}}
 	case f.Host == "":
 		return convert(f.Origins, func(wording string) allowlist.Entry { return allowlist.Entry{From: wording} })
 	case len(byHost.Match(allowlist.Subject{Host: f.Host, Port: f.Port})) == 0:
@@ -37,6 +42,11 @@ func entriesFor(f gate.Finding) []allowlist.Entry {
 		return []allowlist.Entry{{Host: f.Host, In: place}}
 	}
 	return []allowlist.Entry{{Host: strings.ToLower(f.Host)}}
+}
+
+func isComputedInDependency(f gate.Finding) bool {
+	return f.Kind == gate.OutboundDial && f.Host == "" && firstDependency(f) != "" &&
+		slices.ContainsFunc(f.Origins, func(wording string) bool { return origin.Parse(wording).Kind == observed.Computed })
 }
 
 // firstDependency returns the first package of another module that f goes
@@ -91,12 +101,19 @@ type Draft map[allowlist.Entry][]string
 // Add drafts the entries for a report's findings, and reports whether any is new.
 func (d Draft) Add(r *Report) (grew bool) {
 	before := len(d)
+	computedVia := map[string]gate.Finding{}
+	for _, f := range filter(r.result.Findings, isComputedInDependency) {
+		computedVia[firstDependency(f)] = f
+	}
 	for _, e := range r.entries() {
 		comment := r.Describe(e.findings[0])
 		if e.send != nil {
 			comment = r.tree.brief(e.send.At.Position) + ": " + triggerSentence(*e.send)
 		}
 		for _, f := range filter(e.findings, func(f gate.Finding) bool { return !f.BadDirective }) {
+			if wider, ok := computedVia[firstDependency(f)]; ok && f.Kind == gate.OutboundDial && f.Host == "" {
+				f = wider // its entry covers every origin
+			}
 			for _, entry := range entriesFor(f) {
 				d[entry] = appendNew(d[entry], comment)
 			}

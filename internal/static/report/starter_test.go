@@ -10,6 +10,19 @@ import (
 	"github.com/zerotelemetry/zerotelemetry/internal/static/report"
 )
 
+func TestDraftHasOneEntryForWhatADependencyComputes(t *testing.T) {
+	var findings []gate.Finding
+	for _, origin := range []string{"$URL", "a value computed in app.List", "a value computed in app.Create"} {
+		chain := []gate.Step{{Module: "app.example/app"}, {Module: "lib.example/api", Package: "lib.example/api"}}
+		findings = append(findings, gate.Finding{Kind: gate.OutboundDial, Module: "app.example/app", Origins: []string{origin}, Chain: chain})
+	}
+	draft := report.Draft{}
+	draft.Add(report.New(gate.Result{Findings: findings}, t.TempDir()))
+	if _, ok := draft[allowlist.Entry{From: "any", Via: "lib.example/api"}]; !ok || len(draft) != 1 {
+		t.Errorf("got:\n%s", draft.File(""))
+	}
+}
+
 func TestDraftAllowsWhateverHostTheCodeHolds(t *testing.T) {
 	for _, host := range []string{
 		"api.vendor.test", "*.vendor.test", "*.test", "2001:db8::1", "fe80::1%eth0", "192.0.2.1", "bücher.test", "null", "1e3", "3232235777",
