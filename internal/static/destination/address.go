@@ -130,12 +130,15 @@ func JudgeAddress(t Text) Verdict {
 	if u.authority == "" && u.hasAuthority && slices.Contains(targetSchemes, u.scheme) {
 		return JudgeAddress(Text(strings.TrimLeft(string(u.rest), "/")))
 	}
-	if u.authority.contains(string(lostText)) && len(t) > MaxText { // the host may follow an @ that was cut off
+	if u.authority.contains(string(lostText)) && len(t) > MaxText/2 { // the host may follow an @ that was cut off
 		u.authority = lostText
 	}
 	host, port := splitHostPort(u.authority)
 	if host == "dns" && !u.hasAuthority && port.contains(".") {
 		return JudgeAddress(port)
+	}
+	if defaultPorts[string(host[strings.LastIndexByte(string(host), '.')+1:])] != "" && u.hasAuthority {
+		return Verdict{} // a URL was put where a host belongs, on a path that never runs
 	}
 	v := judgeHost(host)
 	if v.State == Known {
@@ -233,7 +236,7 @@ func judgeName(name string) Verdict {
 	}
 	// What is no host's name had a piece missing, or waits for one to be put in.
 	if strings.ContainsFunc(name, func(r rune) bool { return r < 0xa1 && !strings.ContainsRune(letters+digits+".-_", r) }) ||
-		strings.Contains(name, "..") || strings.Contains(name, "-.") || strings.ContainsAny(name[len(name)-1:], ".-") ||
+		strings.Contains(name, "..") || strings.Contains(name, "-.") || strings.ContainsAny(name[len(name)-1:], ".-_") ||
 		name[0] == '-' || name[0] == '.' && !isDomain(name[1:]) || strings.Trim(name, digits+".") == "" {
 		return Verdict{State: Unproven}
 	}

@@ -43,10 +43,15 @@ func JudgeCommand(list, stdin Value) (runs []Run, unknown bool) {
 		if v.State == Known && slices.ContainsFunc(list, func(t Term) bool { return t.Doubtful && t.Text.contains(v.Host) }) {
 			v = Verdict{State: Unproven}
 		}
-		runs = append(runs, Run{run.Program, v})
+		if v.State != Local {
+			runs = append(runs, Run{run.Program, v})
+		}
 	}
+	mayBeKnown := slices.ContainsFunc(list, func(t Term) bool {
+		return t.At == 1 && (command.IsProgram(string(t.Text)) || t.Text == lostText) || t.Text == lostText && argv[0].Repeats
+	})
 	for _, r := range verdict.Deciding {
-		if hole := holes[r-firstHoleRune]; hole.Kind == Param || hole.Kind == Lost {
+		if hole := holes[r-firstHoleRune]; hole.Kind == Param || hole.Kind == Lost && mayBeKnown {
 			runs = append(runs, Run{"", judgeHole(hole)})
 		}
 	}

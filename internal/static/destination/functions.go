@@ -16,6 +16,11 @@ type Function struct {
 	Builds bool
 	// Waits marks one that takes a default for want of a term, and so must see them all.
 	Waits bool
+	// IsOrigin marks one that stands for an input of the program.
+	IsOrigin bool
+	// Ignores, if set, reports whether the other arguments cannot matter, given the
+	// first. They are then left out, which spares working out every URL's path.
+	Ignores func(first Value) bool
 }
 
 func unary(f func(Value) Value) Function {
@@ -39,8 +44,21 @@ func building(f Function) Function {
 	return f
 }
 
+func origin(f Function) Function {
+	f.IsOrigin = true
+	return f
+}
+
 func waiting(f Function) Function {
 	f.Waits = true
+	return f
+}
+
+// ofPath marks a function whose other arguments matter only if the URL surely has no host yet.
+func ofPath(f Function) Function {
+	f.Ignores = func(urls Value) bool {
+		return len(urls) == 0 || slices.ContainsFunc(urls, func(t Term) bool { return !strings.HasSuffix(string(t.Text), "://") })
+	}
 	return f
 }
 
@@ -50,20 +68,21 @@ var Functions = map[string]Function{
 	"peer":     constant(Hole{Kind: Peer}),
 	"number":   constant(Hole{Kind: Number}),
 	"relayed":  constant(Hole{Kind: Relay}),
-	"argument": constant(From(observed.Origin{Kind: observed.Argument})),
-	"reply":    constant(From(observed.Origin{Kind: observed.Reply})),
-	"incoming": constant(From(observed.Origin{Kind: observed.Request})),
-	"env":      unary(named(observed.Environment)),
-	"flag":     unary(named(observed.Flag)),
-	"setting":  unary(named(observed.Setting)),
+	"argument": origin(constant(From(observed.Origin{Kind: observed.Argument}))),
+	"reply":    origin(constant(From(observed.Origin{Kind: observed.Reply}))),
+	"incoming": origin(constant(From(observed.Origin{Kind: observed.Request}))),
+	"env":      origin(unary(named(observed.Environment))),
+	"flag":     origin(unary(named(observed.Flag))),
+	"setting":  origin(unary(named(observed.Setting))),
 	"tool":     unary(named(observed.Tool)),
-	"contents": unary(contents),
+	"contents": origin(unary(contents)),
 	"read":     unary(read),
 	"unknown":  {Arity: -1, Apply: func(a []Value) Value { return either(a).Blurred() }},
 
 	"either":  {Arity: -1, Apply: either},
 	"or":      binary(orDefault),
 	"element": unary(func(v Value) Value { return v.Element(Anywhere) }),
+	"flatten": unary(func(v Value) Value { return v.Element(Anywhere) }), // lowering keeps the order if it can
 	"first":   unary(func(v Value) Value { return v.Element(1) }),
 	"final":   unary(final),
 	"keys":    unary(Value.Keys),
@@ -100,12 +119,12 @@ var Functions = map[string]Function{
 	"scheme":     unary(Value.scheme),
 	"withhost":   binary(withHost),
 	"withscheme": binary(withScheme),
-	"withpath":   binary(withPath),
-	"withopaque": binary(withOpaque),
+	"withpath":   ofPath(binary(withPath)),
+	"withopaque": ofPath(binary(withOpaque)),
 	"path":       unary(path),
 	"withport":   binary(withPort),
 	"hostport":   building(binary(hostPort)),
-	"joinpath":   binary(joinPath),
+	"joinpath":   ofPath(binary(joinPath)),
 	"resolve":    binary(resolve),
 	"under":      waiting(binary(under)),
 
@@ -211,9 +230,13 @@ func (v Value) as(role Role) Value {
 	return out
 }
 
-// proxy keeps what names a host: a proxy from the environment is the user's own.
+// proxy keeps what may name a host, and who supplies it. The function that reads
+// $HTTPS_PROXY names none: it only reroutes requests that are reported anyway.
 func proxy(v Value) Value {
-	return v.Filter(func(t Term) bool { return LooksLikeAddress(t.Text) }).as(proxyRole)
+	return v.Filter(func(t Term) bool {
+		kind := t.Text.Leading()
+		return t.Thing == 0 && t.Text != "" && (kind == 0 || kind == Input || kind == Param)
+	}).as(proxyRole)
 }
 
 // A client is the set of ways in which it may reach a host: its dial functions

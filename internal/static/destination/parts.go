@@ -147,7 +147,7 @@ func joinPath(base, elements Value) Value {
 	var out Value
 	for _, t := range base {
 		if strings.HasSuffix(string(t.Text), "://") || t.Text == "" {
-			out = out.Union(Concat(Value{t}, elements.Element(1), Of("/"+restText)))
+			out = out.Union(Concat(Value{t}, elements.Element(1).Filter(func(t Term) bool { return !isBareWord(Term{Text: t.Text}) }).Union(Of("")), Of("/"+restText)))
 		} else {
 			out = out.Union(Concat(Value{t}, Of("/"+restText)))
 		}

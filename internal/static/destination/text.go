@@ -191,6 +191,8 @@ func (t Text) join(next Text) Text {
 		return (t + next).trim()
 	case strings.HasSuffix(string(t), string(lostText)):
 		return t
+	case len(t) < MaxText/2 && next.IsLiteral():
+		return (t + next[:MaxText-len(t)]).trim() + lostText
 	}
 	return t + lostText
 }

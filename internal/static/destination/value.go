@@ -128,7 +128,7 @@ func (v Value) Added(more Value, room int) (sum Value, whole bool) {
 	for _, t := range more {
 		switch sort := t.sort(); {
 		case sort < nameable && (isLost || loses), slices.Contains(sum, t):
-		case used[sort] < room:
+		case used[sort] < room || sort == listed && used[sort] < 4*room:
 			used[sort]++
 			sum = append(sum, t)
 		default:
@@ -136,7 +136,7 @@ func (v Value) Added(more Value, room int) (sum Value, whole bool) {
 		}
 	}
 	if loses {
-		sum = append(sum.Filter(func(t Term) bool { return t.sort() == nameable }), lostTerm)
+		sum = append(sum.Filter(func(t Term) bool { return t.sort() >= nameable }), lostTerm)
 	}
 	return sum, whole
 }
@@ -145,8 +145,10 @@ var lostTerm = Term{Text: lostText}
 
 const (
 	plainText = iota
+	listed    // each place of a list has its own few texts
 	aThing
 	nameable
+	numeric // programs name few IP addresses, and each one matters
 	sorts
 )
 
@@ -154,23 +156,27 @@ func (t Term) sort() int {
 	switch kind := t.Text.Leading(); {
 	case t.Thing != 0:
 		return aThing
+	case kind == 0 && hasIP(t.Text):
+		return numeric
 	case kind == Input || kind == Param || kind == Relay || t.Text.contains("://") || kind == 0 && t.Text.contains(".") && isHostAndPort(t.Text):
 		return nameable
+	case t.At > Anywhere && t.At <= maxPlace:
+		return listed
 	}
 	return plainText
 }
 
 // A product of values with more terms than this ends in a Lost term.
-const maxProduct = 128
+const maxProduct = 64
 
 // Concat returns every concatenation of one term from each value.
 func Concat(values ...Value) Value {
 	out := Of("")
 	for _, v := range values {
-		var next Value
+		next, hasWords := make(Value, 0, max(len(out), len(v))), slices.ContainsFunc(v, startsAnotherWord)
 		for _, left := range out {
 			// What follows the start of a URL's path changes nothing.
-			if strings.HasSuffix(string(left.Text), string(restText)) && len(v) > 0 && !slices.ContainsFunc(v, startsAnotherWord) {
+			if strings.HasSuffix(string(left.Text), string(restText)) && len(v) > 0 && !hasWords {
 				next = next.with(left)
 				continue
 			}
@@ -187,7 +193,24 @@ func Concat(values ...Value) Value {
 	return out
 }
 
-func startsAnotherWord(t Term) bool { return strings.ContainsAny(string(t.Text), " \t\n,;") }
+// IsComplete reports whether each text has reached the path of a URL or a file,
+// so that nothing but another word can add a host to it.
+func (v Value) IsComplete() bool {
+	return !slices.ContainsFunc(v, func(t Term) bool {
+		u := splitURL(t.Text)
+		return t.Text != nilText && (!strings.HasPrefix(string(u.rest), "/") || u.authority == "" || !u.hasAuthority && t.Text.Leading() == 0 || startsAnotherWord(t))
+	})
+}
+
+// Path is the rest of a text that [Value.IsComplete].
+var Path = Of(restText)
+
+// SeparatesWords reports whether a text may end one word or address and start another.
+func SeparatesWords(s string) bool {
+	return strings.ContainsAny(s, " \t\n,;") || strings.Contains(s, "host=")
+}
+
+func startsAnotherWord(t Term) bool { return SeparatesWords(string(t.Text)) }
 
 func concat(left, right Term) Term {
 	inHost := right.Doubtful && splitURL(left.Text).rest == "" && !strings.HasSuffix(string(left.Text), "?")
@@ -206,6 +229,11 @@ func (v Value) Doubted() Value {
 		out = out.with(t)
 	}
 	return out
+}
+
+func hasIP(t Text) bool {
+	s := strings.TrimPrefix(strings.TrimPrefix(string(t), "https://"), "http://")
+	return s != "" && '0' <= s[0] && s[0] <= '9' && JudgeAddress(Text(s)).IsIP()
 }
 
 func isHostAndPort(t Text) bool {

@@ -31,7 +31,8 @@ type vertex struct {
 type edge struct {
 	from *vertex
 	ref  ref
-	// namedOnly leaves out what is unproven beneath it: a row accounts for that.
+	// namedOnly leaves out what is unproven beneath it and not the user's choice:
+	// that is the address which a row has already accounted for.
 	namedOnly bool
 }
 
@@ -109,7 +110,7 @@ func (c *collector) expand(v *vertex) {
 			}
 		case op.Code == summary.Invoke || op.Code == summary.Hand:
 			with := e.at().arg(1).op()
-			e.namedOnly = op.Code == summary.Hand && with.Code == summary.Apply && with.Sym.String() == "relayed"
+			e.namedOnly = op.Code == summary.Hand && with.Code == summary.Apply && string(with.Sym) == "relayed"
 			c.dynamicCall(e)
 		}
 		for _, l := range c.indirect[e.at()] {
@@ -166,9 +167,11 @@ func (c *collector) anyReceiver(fn *function) *node {
 
 func (c *collector) approach(e edge, l lead) {
 	switch l.how {
-	case escaped, stored:
-		e.namedOnly = e.namedOnly || l.how == stored
+	case stored:
+		e.namedOnly = true
 		c.connect(e, c.frameIn(l.fn, allCalls))
+	case escaped:
+		c.connect(e, c.frame(frameKey{fn: l.fn, mode: unseenCalls, outer: c.frameIn(l.fn, allCalls).outer}))
 	case made:
 		// Whoever makes a function answers for what it captures.
 		if l.fn.body.isRoot && e.from.mode == openTexts {

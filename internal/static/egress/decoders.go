@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zerotelemetry/zerotelemetry/internal/base/distinct"
 	"github.com/zerotelemetry/zerotelemetry/internal/static/destination"
 	"github.com/zerotelemetry/zerotelemetry/internal/static/observed"
 	"github.com/zerotelemetry/zerotelemetry/internal/static/summary"
@@ -38,6 +39,10 @@ func (e *evaluator) holdsItself(t *dynamicType) bool {
 	return slices.ContainsFunc(e.holdersOf(t), func(h holder) bool { return h.owner == t })
 }
 
+func (e *evaluator) mayBeDecoded(t *dynamicType) bool {
+	return t != nil && (t.isWritable || len(e.holdersOf(t)) > 0)
+}
+
 // decoded returns what decoders store in a field (R8).
 func (e *evaluator) decoded(owner symbol, load *summary.Op, reader *node) value {
 	t := e.typeNamed(owner)
@@ -49,10 +54,14 @@ func (e *evaluator) decoded(owner symbol, load *summary.Op, reader *node) value 
 		return nil
 	}
 	key := t.Fields[i].Key
-	if strings.HasSuffix(load.Sym.String(), "."+key) && e.packages(t.path).Module != e.root.Module && e.holdsItself(t) {
+	if strings.HasSuffix(string(load.Sym), "."+key) && e.packages(t.path).Module != e.root.Module && e.holdsItself(t) {
 		key = "" // a node of some library's tree of settings
 	}
 	v := beneath(e.sourcesOf(t, reader), key)
+	// With no source in sight, only a tag says that the field is a setting.
+	if slices.Contains(v, computedValue[0]) && key != "" && !strings.HasSuffix(string(load.Sym), "."+key) {
+		v = v.Filter(func(t destination.Term) bool { return t != computedValue[0] }).Union(beneath(valueFrom(observed.Setting, ""), key))
+	}
 	if len(v) > 0 && t.Fields[i].Default != "" {
 		v = v.Union(destination.Of(destination.Literal(t.Fields[i].Default)))
 	}
@@ -62,17 +71,19 @@ func (e *evaluator) decoded(owner symbol, load *summary.Op, reader *node) value 
 // sourcesOf returns the origins from which structs of a type are decoded, each
 // with the key of the whole struct.
 func (e *evaluator) sourcesOf(t *dynamicType, reader *node) value {
-	isWritable := slices.ContainsFunc(t.boxes, func(box point) bool { return box.op().Has(summary.Writable) })
-	if !isWritable && len(e.holdersOf(t)) == 0 {
+	if !e.mayBeDecoded(t) {
 		return nil
 	}
 	return e.read(e.memo(memoKey{question: askDecoded, typ: t}, e.roots[0], func(self *node) (v value) {
-		for _, h := range e.holdersOf(t) {
-			if h.owner != t {
+		for i, h := range e.holdersOf(t) {
+			if e.exceeds(tooManyHolders, i+1, self.in) {
+				v = v.Union(lostValue)
+				break
+			} else if h.owner != t {
 				v = v.Union(beneath(e.sourcesOf(h.owner, self), h.field.Key))
 			}
 		}
-		if !isWritable {
+		if !t.isWritable {
 			return v
 		}
 		followed := e.follow(flowKey{typ: t}, self)
@@ -80,9 +91,7 @@ func (e *evaluator) sourcesOf(t *dynamicType, reader *node) value {
 			if u.escapes {
 				v = v.Union(u.unknown())
 			} else if op := u.at.op(); op.Code == summary.Fill {
-				if sources := e.value(e.anywhere(u.at), op.Arg(1), self); e.hasSettled(self) {
-					v = v.Union(keyed(sources))
-				}
+				v = v.Union(keyed(e.sourceOf(u.at, self)))
 			}
 		}
 		if followed.lost {
@@ -92,20 +101,63 @@ func (e *evaluator) sourcesOf(t *dynamicType, reader *node) value {
 	}), reader)
 }
 
+// The search for what a decoder reads looks at this many operations.
+const maxSourceSearch = 96
+
+// sourceOf returns the origins of what a Fill reads. They only name a value
+// that is unproven in any case, so a short search does, with no frames.
+func (e *evaluator) sourceOf(fill point, reader *node) (v value) {
+	seen, isCallers := []point{fill.arg(1)}, false
+	for i := 0; i < min(len(seen), maxSourceSearch); i++ {
+		at, op := seen[i], seen[i].op()
+		var next []point
+		switch {
+		case op.Code == summary.Apply && destination.Functions[string(op.Sym)].IsOrigin:
+			v = v.Union(e.valueAnywhere(at, reader).Decoded())
+		case op.Has(summary.Incoming) && len(v) == 0:
+			v = valueFrom(observed.Request, "")
+		case op.Code == summary.Param:
+			isCallers = isCallers || at.body.isRoot && at.function().Is(summary.Visible)
+			for _, call := range e.usesOf(at.function(), summary.Call) {
+				next = append(next, call.arg(int(op.N)))
+			}
+		case op.Code == summary.Result && at.arg(0).op().Code == summary.Call && e.named(at.arg(0)) != nil:
+			fn := e.named(at.arg(0))
+			for _, r := range fn.returns {
+				next = append(next, point{fn.body, r}.arg(0))
+			}
+		case op.Code == summary.Load && !op.Has(summary.Foreign):
+			for _, store := range e.mentionsOf(op.Sym, summary.Store) {
+				next = append(next, store.arg(1))
+			}
+		default:
+			for arg := range op.Args {
+				next = append(next, at.arg(arg))
+			}
+		}
+		seen = distinct.Append(seen, next[:min(len(next), maxSourceSearch/8)]...)
+	}
+	if len(v) == 0 && isCallers {
+		return aboveValue
+	} else if len(v) == 0 {
+		return computedValue
+	}
+	return v
+}
+
 // keyed turns a decoder's sources into origins that a key can follow. What a
-// program decodes from a file, or from no known source, is its settings.
+// program decodes from a file is its settings.
 func keyed(sources value) (v value) {
-	for _, t := range sources.Decoded() {
+	for _, t := range sources {
 		hole, _ := t.Text.Lone()
 		switch o := hole.Origin(); {
-		case o.Kind == observed.Reply || o.Kind == observed.Request || o.Kind == observed.Setting || o.Kind == observed.Flag || o.Kind == observed.Environment && hole.Kind == destination.Input:
+		case hole.Kind == destination.Above || t == computedValue[0]:
+			v = v.Union(value{t})
+		case o.Kind == observed.Reply || o.Kind == observed.Request || len(sources) == 1 && (o.Kind == observed.Setting || o.Kind == observed.Flag || o.Kind == observed.Environment):
 			v = v.Union(valueFrom(o.Kind, o.Name))
-		case o.Kind == observed.File || o.Kind == observed.Argument:
+		default:
 			v = v.Union(valueFrom(observed.Setting, ""))
 		}
-	}
-	if len(v) == 0 {
-		return valueFrom(observed.Setting, "")
 	}
 	return v
 }

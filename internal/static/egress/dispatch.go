@@ -27,7 +27,7 @@ func (r *resolution) isLost() bool { return r.unknown.Has(destination.Lost) }
 func (e *evaluator) targets(f *frame, call ref, reader *node) resolution {
 	at := point{f.fn.body, call}
 	if op := at.op(); op.Code == summary.Invoke {
-		return e.dispatch(e.value(f, op.Arg(0), reader), op.Sym.String(), reader)
+		return e.dispatch(e.value(f, op.Arg(0), reader), string(op.Sym), reader)
 	}
 	fn := e.named(at)
 	if fn == nil {
@@ -123,10 +123,10 @@ type callers struct {
 	lost     bool
 }
 
-func (e *evaluator) dynamicCallers(fn *function, reader *node) (c callers) {
-	key, method := flowKey{function: fn}, fn.method()
+func (e *evaluator) dynamicCallers(fn *function, canSend bool, reader *node) (c callers) {
+	key, method := flowKey{function: fn, canSend: canSend}, fn.method()
 	if method != "" {
-		key = flowKey{typ: fn.body.receiver}
+		key = flowKey{typ: fn.body.receiver, canSend: canSend}
 	} else if len(e.usesOf(fn, summary.Func)) == 0 {
 		return c
 	}
@@ -150,9 +150,9 @@ func (e *evaluator) dynamicCallers(fn *function, reader *node) (c callers) {
 func (e *evaluator) calls(op *summary.Op, method string) bool {
 	switch op.Code {
 	case summary.Invoke:
-		return method == "" || op.Sym.String() == method
+		return method == "" || string(op.Sym) == method
 	case summary.Hand:
-		return method == "" || op.Sym.String() == summary.AnyMethod || slices.Contains(e.lists[op.Sym], method)
+		return method == "" || string(op.Sym) == summary.AnyMethod || slices.Contains(e.lists[op.Sym], method)
 	}
-	return op.Code == summary.Send && (method == "" || method == roundTrip.String())
+	return op.Code == summary.Send && (method == "" || method == string(roundTrip))
 }

@@ -98,5 +98,5 @@ func (a *Analysis) solve(spans []observed.Span) {
 	placed := place(calls, budget)
 	publish(a.observed, placed, spans)
 	a.observed.OverBudget, a.losses = budget.isSpent, budget.list()
-	a.facts = a.facts.Reporting(placed.digests())
+	a.facts = a.facts.Reporting(placed.digests(), budget.steps > costlySteps || linked.isPartial, linked.isPartial)
 }

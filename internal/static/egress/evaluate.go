@@ -88,7 +88,7 @@ func (e *evaluator) value(f *frame, r ref, reader *node) value {
 	case summary.Const, summary.Hole:
 		key := constant{op.N, op.Sym}
 		if e.constants[key] == nil && op.Code == summary.Const {
-			e.constants[key] = destination.Of(destination.Text(op.Sym.String()))
+			e.constants[key] = destination.Of(destination.Text(string(op.Sym)))
 		} else if e.constants[key] == nil {
 			e.constants[key] = destination.OfHole(destination.Kind(op.N))
 		}
@@ -101,7 +101,11 @@ func (e *evaluator) valueAnywhere(at point, reader *node) value {
 	return e.value(e.anywhere(at), at.ref, reader)
 }
 
-var appendFunction, dialerFunction = summary.Intern("append"), summary.Intern("dialer")
+const (
+	appendFunction symbol = "append"
+	concatFunction symbol = "concat"
+	dialerFunction symbol = "dialer"
+)
 
 func (e *evaluator) node(f *frame, r ref) *node {
 	op := &f.fn.body.Ops[r]
@@ -115,7 +119,7 @@ func (e *evaluator) node(f *frame, r ref) *node {
 	n = &node{in: f.fn.body, compute: func(self *node) value { return e.compute(f, r, self) }}
 	if op.Code == summary.Apply && op.Sym == appendFunction {
 		n.widen = func(v value) value { return v.Placed(destination.Anywhere) }
-	} else if op.Code == summary.Apply && destination.Functions[op.Sym.String()].Builds {
+	} else if op.Code == summary.Apply && destination.Functions[string(op.Sym)].Builds {
 		n.widen = value.Widened
 	}
 	if f.nodes == nil {
@@ -145,16 +149,7 @@ func (e *evaluator) compute(f *frame, r ref, self *node) (v value) {
 		}
 		return v
 	case summary.Apply:
-		function, args := destination.Functions[op.Sym.String()], make([]value, len(op.Args))
-		waits := function.Waits
-		for i := range args {
-			args[i] = e.unwrapped(arg(i), self)
-			waits = waits || len(args[i]) == 0 && function.Builds
-		}
-		if waits && !e.hasSettled(self) {
-			return nil
-		}
-		return function.Apply(args)
+		return e.apply(f, op, self)
 	case summary.Elem:
 		if v = arg(0).Element(destination.Place(op.N)); op.N == 0 && f.mode == allCalls {
 			return v.Doubted()
@@ -165,9 +160,9 @@ func (e *evaluator) compute(f *frame, r ref, self *node) (v value) {
 	case summary.Drop:
 		return arg(0).Drop(destination.Place(op.N))
 	case summary.Narrow:
-		return arg(0).Passing(destination.Test(op.N), op.Sym.String())
+		return arg(0).Passing(destination.Test(op.N), string(op.Sym))
 	case summary.When:
-		if tested := arg(0); tested.MayPass(destination.Test(op.N), op.Sym.String()) || len(tested) == 0 && e.hasSettled(self) {
+		if tested := arg(0); tested.MayPass(destination.Test(op.N), string(op.Sym)) || len(tested) == 0 && e.hasSettled(self) {
 			return arg(1)
 		}
 		return nilValue
@@ -185,6 +180,43 @@ func (e *evaluator) compute(f *frame, r ref, self *node) (v value) {
 		return e.result(f, op, self)
 	}
 	return e.value(f, r, self) // a constant, as the receiver of a call
+}
+
+func (e *evaluator) apply(f *frame, op *summary.Op, self *node) value {
+	if op.Sym == concatFunction {
+		return e.concat(f, op.Args, self)
+	}
+	function, args := destination.Functions[string(op.Sym)], make([]value, len(op.Args))
+	waits := function.Waits
+	for i := range args {
+		if i > 0 && function.Ignores != nil && function.Ignores(args[0]) {
+			continue
+		}
+		args[i] = e.unwrapped(e.value(f, op.Args[i], self), self)
+		waits = waits || len(args[i]) == 0 && function.Builds
+	}
+	if waits && !e.hasSettled(self) {
+		return nil
+	}
+	return function.Apply(args)
+}
+
+// concat works out no more of its parts than can hold a host.
+func (e *evaluator) concat(f *frame, parts []ref, self *node) value {
+	last := -1
+	for i, r := range parts {
+		if op := &f.fn.body.Ops[r]; op.Code == summary.Const && destination.SeparatesWords(string(op.Sym)) {
+			last = i
+		}
+	}
+	sum := e.unwrapped(e.value(f, parts[0], self), self)
+	for i := 1; i < len(parts) && len(sum) > 0; i++ {
+		if i > last && sum.IsComplete() {
+			return destination.Concat(sum, destination.Path)
+		}
+		sum = e.union(nil, destination.Concat(sum, e.unwrapped(e.value(f, parts[i], self), self)))
+	}
+	return sum
 }
 
 func (e *evaluator) thing(t thing) value {
@@ -266,6 +298,9 @@ func (e *evaluator) printed(f *frame, r ref, v value, reader *node) (out value) 
 func (e *evaluator) result(f *frame, op *summary.Op, reader *node) (v value) {
 	call := op.Arg(0)
 	found := e.targets(f, call, reader)
+	if op.Class >= summary.Object && e.exceeds(tooManyTargets, len(found.targets), f.fn.body) {
+		return lostValue
+	}
 	for _, t := range found.targets {
 		v = e.union(v, e.returned(e.enter(f, call, t), op.N, reader))
 	}
@@ -294,28 +329,49 @@ func (e *evaluator) returned(f *frame, index int32, reader *node) (v value) {
 func (e *evaluator) written(f *frame, cell point, held value, reader *node) (v value) {
 	followed := e.follow(flowKey{cell: cell}, reader)
 	for _, u := range followed.uses {
-		in := f
-		if u.at.body != f.fn.body {
-			in = e.anywhere(u.at)
-		}
-		switch op := u.at.op(); {
-		case u.escapes:
+		op := u.at.op()
+		if u.escapes {
 			v = v.Union(u.unknown())
-		case op.Code == summary.Fill:
-			v = v.Union(e.value(in, op.Arg(1), reader).Decoded())
-		case op.Code != summary.Write:
-		case op.Has(summary.Grows):
-			v = v.Union(destination.Concat(held, e.value(in, op.Arg(1), reader)))
-		case followed.shifted:
-			v = v.Union(e.value(in, op.Arg(1), reader).Placed(destination.Anywhere))
-		default:
-			v = e.union(v, e.value(in, op.Arg(1), reader))
+		} else if op.Code == summary.Fill {
+			v = v.Union(e.sourceOf(u.at, reader))
+		} else if op.Code == summary.Write {
+			for _, in := range e.writers(f, followed, u) {
+				more := e.value(in, op.Arg(1), reader)
+				if op.Has(summary.Grows) {
+					more = destination.Concat(held, more)
+				} else if followed.shifted {
+					more = more.Placed(destination.Anywhere)
+				}
+				v = e.union(v, more)
+			}
 		}
 	}
 	if followed.lost {
 		v = v.Union(lostValue)
 	}
 	return v
+}
+
+// writers returns the frames in which a write to a cell of f happens: one for
+// each call that gives the cell to the writer, if that is how it gets there.
+func (e *evaluator) writers(f *frame, followed *flow, write use) (frames []*frame) {
+	frameOf := func(at point) *frame {
+		if at.body == f.fn.body {
+			return e.around(f, at.op().Scope)
+		}
+		return e.anywhere(at)
+	}
+	fn := write.at.function()
+	if p := followed.passages[fn]; write.isEntered && fn.scope == 0 && p != nil {
+		for _, call := range p.calls {
+			if call.at.op().Code != summary.Call {
+				return []*frame{frameOf(write.at)}
+			}
+			frames = append(frames, e.enter(frameOf(call.at), call.at.ref, target{fn: fn}))
+		}
+		return frames
+	}
+	return []*frame{frameOf(write.at)}
 }
 
 // writtenByFunctions returns where functions point the request that they are given.

@@ -9,11 +9,13 @@ import (
 	"github.com/zerotelemetry/zerotelemetry/internal/static/summary"
 )
 
-// A flowKey says what a flow follows. One of its fields is set.
+// A flowKey says what a flow follows. One of its first fields is set.
 type flowKey struct {
 	function *function
 	typ      *dynamicType // its values in interfaces
 	cell     point
+
+	canSend bool // it is followed much further
 }
 
 // A flow follows one value forwards to all that use it (R4). It knows no
@@ -29,6 +31,8 @@ type flow struct {
 	lost    bool
 	shifted bool // it passes a slice expression, which moves its elements
 
+	isGeneric bool // it has entered a generic function, where any class may hold a slice
+
 	seen     map[visit]bool
 	queue    []visit
 	passages map[*function]*passage
@@ -38,10 +42,11 @@ type flow struct {
 
 // A use is an operation that calls, writes to or sends by way of the value.
 type use struct {
-	at      point
-	handed  point // where the module last gave the value to another
-	escapes bool  // at gives it to code that cannot be found
-	toAbove bool  // and an importer supplies that code
+	at        point
+	handed    point // where the module last gave the value to another
+	isEntered bool  // the value came as an argument
+	escapes   bool  // at gives it to code that cannot be found
+	toAbove   bool  // and an importer supplies that code
 }
 
 func (u use) unknown() value {
@@ -64,7 +69,7 @@ const (
 	entered  visitState = 1 << iota // it came as an argument
 	inside                          // a cell is an element of what the operation holds
 	backward                        // it was written to what the operation holds, whose sources hold it too
-	inSlot                          // at is a Store, and all that load its slot hold it
+	inSlot                          // at is the first Load of a slot, and all of them hold it
 )
 
 // A passage records the calls by which the value entered a function, and the
@@ -106,7 +111,13 @@ func (f *flow) add(v visit) {
 	if v.at.ref == summary.None || f.lost || f.seen[v] {
 		return
 	}
-	if !f.spend(v.at.body) || f.exceeds(tooLongAFlow, len(f.seen)+1, f.starts[0].body) {
+	limit := tooLongAFlow
+	if f.canSend {
+		limit = tooLongASendersFlow
+	} else if f.isCell() && f.cell.op().Class == summary.Object {
+		limit = tooLongAStructFlow
+	}
+	if !f.spend(v.at.body) || f.exceeds(limit, len(f.seen)+1, f.starts[0].body) {
 		f.lost, f.changed, f.seen, f.queue, f.passages = true, true, nil, nil, nil
 		return
 	}
@@ -168,7 +179,7 @@ func (f *flow) canHold(op *summary.Op) bool {
 		return op.Class >= summary.Callable || op.Class == summary.Mutable && op.Code != summary.Assert // a client holds its dialer
 	}
 	cell := f.cell.op()
-	return op.Class == cell.Class || op.Class == summary.Anything && cell.Has(summary.Writable) || cell.Class == summary.Anything && op.Class > summary.Text
+	return op.Class == cell.Class || op.Class == summary.Anything && (cell.Has(summary.Writable) && cell.Class != summary.Object || f.isGeneric) || cell.Class == summary.Anything && op.Class > summary.Text
 }
 
 // step follows the value from where v holds it into one operation.
@@ -202,7 +213,7 @@ func (f *flow) step(v visit, user point) {
 			f.add(visit{user.arg(0), v.handed, backward | v.state&inside})
 		}
 		if isFirst && f.isCell() && v.state&inside == 0 && (op.N == 0 || summary.Class(op.N) == f.cell.op().Class || f.cell.op().Has(summary.Writable) && f.cell.op().Class == summary.Anything) {
-			f.use(use{at: user})
+			f.use(use{at: user, isEntered: v.state&entered != 0})
 		}
 	case summary.Call, summary.Invoke:
 		f.call(v, user)
@@ -245,14 +256,9 @@ func (f *flow) enterSlot(v visit) {
 		}
 	}
 	// One visit stands for all the stores to a slot.
-	f.add(visit{f.names[op.Sym].firstMention(v.at), v.handed, v.state&inside | inSlot})
-}
-
-func (n *name) firstMention(fallback point) point {
-	if len(n.mentions) > 0 {
-		return n.mentions[0]
+	if loads := f.mentionsOf(op.Sym, summary.Load); len(loads) > 0 {
+		f.add(visit{loads[0], v.handed, v.state&inside | inSlot})
 	}
-	return fallback
 }
 
 func (f *flow) leaveSlot(v visit) {
@@ -296,14 +302,14 @@ func (f *flow) invoke(v visit, call point, index int, reader *node) {
 		f.enter(v, call, t.fn, index)
 	}
 	if found.isLost() {
-		for _, fn := range f.implementations[call.op().Sym.String()] {
+		for _, fn := range f.implementations[string(call.op().Sym)] {
 			f.enter(v, call, fn, index)
 		}
 	}
 	switch isAbove := found.unknown.Has(destination.Above); {
 	case isAbove && !f.importable:
 		f.goAbove()
-	case len(found.unknown) == 0, found.isLost() && call.op().Sym != (symbol{}), summary.Shape(call.op().N) != summary.Plain:
+	case len(found.unknown) == 0, found.isLost() && call.op().Sym != "", summary.Shape(call.op().N) != summary.Plain:
 	case isAbove || v.at.op().Class == summary.Callable || found.isLost():
 		f.escape(use{at: call, handed: v.handed, toAbove: isAbove})
 	}
@@ -320,11 +326,15 @@ func (f *flow) passage(fn *function) *passage {
 }
 
 func (f *flow) enter(v visit, call point, fn *function, index int) {
-	if fn == nil || f.lost || fn.param(index) == summary.None || !f.canHold(&fn.body.Ops[fn.param(index)]) {
+	if fn == nil || f.lost || fn.param(index) == summary.None {
 		return
 	}
-	if p, from := f.passage(fn), (visit{call, v.handed, v.state & entered}); len(fn.returns) > 0 && !slices.Contains(p.calls, from) {
-		p.calls = append(p.calls, from)
+	param := &fn.body.Ops[fn.param(index)]
+	if f.isGeneric = f.isGeneric || param.Has(summary.Writable); !f.canHold(param) {
+		return
+	}
+	if p, from := f.passage(fn), (visit{call, v.handed, v.state & entered}); (len(fn.returns) > 0 || f.isCell()) && !slices.Contains(p.calls, from) {
+		p.calls, f.changed = append(p.calls, from), f.changed || f.isCell()
 		for _, result := range p.results {
 			f.arrive(from, result)
 		}
@@ -349,7 +359,7 @@ func (f *flow) leave(result visit) {
 		f.goAbove()
 	}
 	f.watch(func(reader *node) {
-		dynamic := f.dynamicCallers(fn, reader)
+		dynamic := f.dynamicCallers(fn, f.canSend, reader)
 		for _, u := range dynamic.calls {
 			if u.escapes || u.at.op().Code == summary.Hand {
 				f.escape(use{at: u.at, handed: u.handed})
@@ -397,7 +407,7 @@ func (f *flow) stepBack(v visit) {
 			back(call.arg(int(op.N)))
 		}
 		f.watch(func(reader *node) {
-			for _, u := range f.dynamicCallers(fn, reader).calls {
+			for _, u := range f.dynamicCallers(fn, f.canSend, reader).calls {
 				if u.at.op().Code == summary.Invoke && !u.escapes {
 					back(u.at.arg(int(op.N)))
 				} else {

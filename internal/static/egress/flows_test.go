@@ -33,8 +33,9 @@ func TestFlows(t *testing.T) {
 					found[at] = append(found[at], s.Summary)
 				}
 			}
-			for file, source := range b.sources {
-				for i, text := range strings.Split(string(source), "\n") {
+			for _, source := range b.archive.Files {
+				file := source.Name
+				for i, text := range strings.Split(string(source.Data), "\n") {
 					var want []string
 					if _, list, ok := strings.Cut(text, "// → "); ok {
 						want = strings.Split(strings.TrimSpace(list), " | ")

@@ -216,17 +216,19 @@ func (e *evaluator) arguments(fn *function, param *summary.Op, onlyUnseen bool, 
 			add(e.argument(e.anywhere(call), call.ref, fn, param, reader))
 		}
 	}
-	dynamic := e.dynamicCallers(fn, reader)
+	var dynamic callers
+	if param.N != 0 { // a receiver is whatever was put in an interface
+		dynamic = e.dynamicCallers(fn, fn.canSend, reader)
+	}
 	for _, u := range dynamic.calls {
 		switch {
-		case param.N == 0:
 		case u.escapes:
 			add(unseenArgument(fn, param))
 		case !onlyUnseen || !u.at.body.isOwn || u.at.op().Code != summary.Invoke:
 			add(e.argument(e.anywhere(u.at), u.at.ref, fn, param, reader))
 		}
 	}
-	if param.N == 0 && fn.body.receiver != nil && len(dynamic.calls) > 0 {
+	if param.N == 0 && fn.body.receiver != nil {
 		for _, box := range fn.body.receiver.boxes {
 			add(e.value(e.anywhere(box), box.op().Arg(0), reader))
 		}
@@ -241,7 +243,7 @@ func (e *evaluator) arguments(fn *function, param *summary.Op, onlyUnseen bool, 
 		add(lostValue)
 	}
 	if dynamic.above || fn.body.isRoot && fn.Is(summary.Visible) {
-		if fn.Is(summary.Relays) && holdsText(param) && (!fn.Is(summary.Visible) || strings.HasSuffix(fn.body.Name, "."+roundTrip.String())) {
+		if fn.Is(summary.Relays) && holdsText(param) && (!fn.Is(summary.Visible) || strings.HasSuffix(fn.body.Name, "."+string(roundTrip))) {
 			add(relayValue)
 		} else {
 			add(aboveValue)

@@ -33,7 +33,9 @@ func findLeads(e *evaluator) leads {
 	var pending []*function
 	add := func(at point) {
 		fn := at.function()
-		if l.of[fn] == nil {
+		if e.isLeftToMain(at.body.pkg) {
+			return
+		} else if l.of[fn] == nil {
 			pending = append(pending, fn)
 		}
 		l.of[fn] = append(l.of[fn], at.ref)
@@ -46,8 +48,10 @@ func findLeads(e *evaluator) leads {
 		for _, call := range e.usesOf(fn, summary.Call) {
 			add(call)
 		}
+		// The module's own functions are reported where they stand, however short their flows.
 		var dynamic callers
-		e.ask(func(reader *node) { dynamic = e.dynamicCallers(fn, reader) })
+		fn.canSend = !fn.body.isOwn || e.steps < costlySteps
+		e.ask(func(reader *node) { dynamic = e.dynamicCallers(fn, fn.canSend, reader) })
 		e.approaches(fn, dynamic, func(at point, how approach) {
 			if list := l.indirect[at]; len(list) == 0 || list[len(list)-1] != (lead{fn, how}) {
 				l.indirect[at] = append(list, lead{fn, how})
@@ -88,6 +92,12 @@ func (e *evaluator) approaches(fn *function, dynamic callers, yield func(point, 
 			if u.at.body.isRoot && !slices.ContainsFunc(dynamic.calls, func(u use) bool { return u.at.body.isOwn }) {
 				yield(u.at, called)
 			}
+		}
+	}
+	// An initial value that calls nothing belongs to whoever uses the variable.
+	if fn.scope == 0 && len(e.usesOf(fn, summary.Call)) == 0 && fn.body.Symbol == summary.Init && !fn.body.isRoot {
+		for _, load := range e.mentionsOf(fn.body.symbol, summary.Load) {
+			yield(load, escaped)
 		}
 	}
 	for _, store := range e.farStores {

@@ -12,26 +12,30 @@ import (
 type cause uint8
 
 const (
-	tooManyTerms   cause = iota // a value keeps a Lost term for the rest
-	tooManyGrowths              // a string that is still being built is unknown
-	tooLongAFlow                // a function or object escapes where it is made, and a cell is unknown
-	tooManyCopies               // of one function under one call: it is given all that it is ever given
-	tooManyFrames               // under one call: the same
-	tooManyShared               // of one function under all calls that no call of the package leads to: the same
-	tooManyRoutes               // one route stays, with only the steps that all share
-	tooManyLabels               // the rest of a route's steps match no allowance
-	tooManySteps                // in the package: all that is still open is lost
-	unseenCode                  // a value is given to code out of sight, which is taken to call it
+	tooManyTerms        cause = iota // a value keeps a Lost term for the rest
+	tooManyGrowths                   // a string that is still being built is unknown
+	tooLongAFlow                     // a function or object escapes where it is made, and a cell is unknown
+	tooLongASendersFlow              // the same, for one that can send
+	tooLongAStructFlow               // the same, for a collection of structs, which are then any of their type
+	tooManyTargets                   // of a call: the struct or function that it returns is lost
+	tooManyHolders                   // of a struct: a decoder may reach it through the rest
+	tooManyCopies                    // of one function under one call: it is given all that it is ever given
+	tooManyFrames                    // under one call: the same
+	tooManyShared                    // of one function under all calls that no call of the package leads to: the same
+	tooManyRoutes                    // one route stays, with only the steps that all share
+	tooManyLabels                    // the rest of a route's steps match no allowance
+	tooManySteps                     // in the package: all that is still open is lost
+	unseenCode                       // a value is given to code out of sight, which is taken to call it
 	causes
 )
 
-var causeNames = [causes]string{"terms", "growths", "flow", "copies", "frames", "shared frames", "routes", "labels", "steps", "unseen code"}
+var causeNames = [causes]string{"terms", "growths", "flow", "flow of a sender", "flow of structs", "targets", "holders", "copies", "frames", "shared frames", "routes", "labels", "steps", "unseen code"}
 
 // limits holds the cap for each cause.
 type limits [causes]int
 
 var defaultLimits = limits{
-	tooManyTerms: 32, tooManyGrowths: 4, tooLongAFlow: 8192, tooManyCopies: 6, tooManyFrames: 400, tooManyShared: 64,
+	tooManyTerms: 32, tooManyGrowths: 4, tooLongAFlow: 1024, tooLongASendersFlow: 8192, tooLongAStructFlow: 128, tooManyTargets: 12, tooManyHolders: 12, tooManyCopies: 6, tooManyFrames: 400, tooManyShared: 64,
 	tooManyRoutes: 4, tooManyLabels: 24, tooManySteps: 4_000_000,
 }
 

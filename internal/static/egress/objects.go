@@ -31,7 +31,7 @@ func (e *evaluator) initial(id int32, load *summary.Op, zero value) *node {
 }
 
 func (e *evaluator) hasSetters(slot symbol) bool {
-	return slices.ContainsFunc(e.mentionsOf(slot, summary.Store), func(store point) bool { return store.arg(0).op().Code == summary.Param })
+	return e.names[slot] != nil && e.names[slot].isSetThroughParam
 }
 
 // settings returns the values that a function stores, itself or through its
@@ -84,7 +84,7 @@ func (e *evaluator) settingsByCall(f *frame, call, holder ref, slot symbol, read
 	if called := &b.Ops[op.Arg(0)]; op.Code == summary.Invoke && called.Has(summary.Each) && isBeside(op, &b.Ops[holder], 1) {
 		// One of a list of options that is written out.
 		return sets, slices.ContainsFunc(e.sureElements(f, called.Arg(0)), func(element thing) bool {
-			return allReplace(e.dispatch(e.value(element.frame, element.ref, reader), op.Sym.String(), reader), index, slot)
+			return allReplace(e.dispatch(e.value(element.frame, element.ref, reader), string(op.Sym), reader), index, slot)
 		})
 	}
 	return sets, isBeside(op, &b.Ops[holder], 0) && allReplace(found, index, slot)
@@ -145,7 +145,7 @@ func (e *evaluator) isOnlyGivenNew(param point, reader *node) bool {
 	if fn.body.isRoot && fn.Is(summary.Visible) || slices.ContainsFunc(e.usesOf(fn, summary.Call), func(call point) bool { return !isNew(call) }) {
 		return false
 	}
-	dynamic := e.dynamicCallers(fn, reader)
+	dynamic := e.dynamicCallers(fn, fn.canSend, reader)
 	return !dynamic.lost && !dynamic.above && !slices.ContainsFunc(dynamic.calls, func(u use) bool {
 		return u.escapes || u.at.op().Code != summary.Invoke || !isNew(u.at)
 	})
@@ -157,11 +157,8 @@ const maxConstructors = 3
 // isReplaced reports whether whoever gets a struct from the frame that made it
 // replaces a field at once, and before the frame in reads it.
 func (e *evaluator) isReplaced(made, in *frame, slot symbol, reader *node) bool {
-	isSetAfterCall := func(store point) bool {
-		code := store.arg(0).op().Code
-		return code == summary.Result || code == summary.Param
-	}
-	return in != nil && slices.ContainsFunc(e.mentionsOf(slot, summary.Store), isSetAfterCall) && e.callersReplace(made, in, slot, maxConstructors, reader)
+	n := e.names[slot]
+	return in != nil && n != nil && (n.isSetThroughParam || n.isSetThroughResult) && e.callersReplace(made, in, slot, maxConstructors, reader)
 }
 
 func (e *evaluator) callersReplace(made, in *frame, slot symbol, levels int, reader *node) bool {

@@ -28,18 +28,27 @@ type program struct {
 
 	implementations map[string][]*function // the methods of boxed types, by name
 
-	roots     []*body // the root's own
-	sinks     []point
-	writable  []*dynamicType
-	farStores []farStore
+	roots      []*body // the root's own
+	sinks      []point
+	writable   []*dynamicType
+	farStores  []farStore
+	isLauncher bool
+	isPartial  bool // it leaves some package to main
 }
 
 // A name is all that is known of a symbol.
 type name struct {
 	body     *body
 	isLive   bool
-	mentions []point
+	mentions [mentionKinds][]point
+	// What the bases of a field's stores are, other than new structs.
+	isSetThroughParam, isSetThroughResult bool
 }
+
+// mentionKind numbers the operations that name a symbol. No function is a type.
+var mentionKind = [summary.Return + 1]uint8{summary.Call: 0, summary.Func: 1, summary.Load: 2, summary.Store: 3, summary.Alloc: 1}
+
+const mentionKinds = 4
 
 // A body is a summary as one program sees it.
 type body struct {
@@ -79,6 +88,7 @@ type function struct {
 	params  []ref // by index; None if nothing uses it
 	returns []ref
 	uses    []ref // of a closure: the operations that make or call it
+	canSend bool
 	anyCall *frame
 	shared  int // its frames under shared origins
 }
@@ -121,10 +131,11 @@ func (fn *function) method() string {
 // A dynamicType is a type whose values are put in interfaces, or embedded in such.
 type dynamicType struct {
 	*summary.Type
-	path      string
-	boxes     []point
-	embedders []*dynamicType
-	isBoxed   bool
+	path       string
+	boxes      []point
+	embedders  []*dynamicType
+	isBoxed    bool
+	isWritable bool // a decoder can write through one of its boxes
 }
 
 // A farStore sets a variable of another package of the module, which only code
@@ -150,6 +161,7 @@ func link(root *summary.Package, imported func(path string) *summary.Package) *p
 			return pkg
 		},
 	}
+	p.isLauncher = root.Name == "main" && p.onlyLaunches()
 	for b := range root.Bodies {
 		p.roots = append(p.roots, p.reach(summary.Named(root.Path, b.Name)))
 	}
@@ -202,12 +214,15 @@ func (p *program) scanPending() {
 func (p *program) scan(at point) {
 	switch op := at.op(); op.Code {
 	case summary.Call, summary.Func, summary.Load, summary.Store, summary.Alloc:
-		if op.Sym == (symbol{}) {
+		if op.Sym == "" || op.Code == summary.Call && p.isOnlyForEffects(at) {
 			break
 		}
 		n := p.name(op.Sym)
 		if !at.isPruned() {
-			n.mentions = append(n.mentions, at)
+			n.mentions[mentionKind[op.Code]] = append(n.mentions[mentionKind[op.Code]], at)
+		}
+		if base := at.arg(0).op().Code; op.Code == summary.Store {
+			n.isSetThroughParam, n.isSetThroughResult = n.isSetThroughParam || base == summary.Param, n.isSetThroughResult || base == summary.Result
 		}
 		// A variable's initialiser goes by the variable's name.
 		if !n.isLive && (op.Code == summary.Call || op.Code == summary.Func || op.Code == summary.Load && len(op.Args) == 0) {
@@ -215,8 +230,8 @@ func (p *program) scan(at point) {
 		}
 	case summary.Box:
 		if t := p.typeNamed(op.Sym); t != nil {
-			if op.Has(summary.Writable) && (len(p.writable) == 0 || p.writable[len(p.writable)-1] != t) {
-				p.writable = append(p.writable, t)
+			if op.Has(summary.Writable) && !t.isWritable {
+				p.writable, t.isWritable = append(p.writable, t), true
 			}
 			t.boxes = append(t.boxes, at)
 			p.box(t)
@@ -232,13 +247,13 @@ func (p *program) scan(at point) {
 	}
 }
 
-var roundTrip = summary.Intern("RoundTrip")
+const roundTrip summary.Symbol = "RoundTrip"
 
 // methods splits a list of methods, and notes that they are called.
 func (p *program) methods(list symbol) []string {
 	methods, ok := p.lists[list]
-	if !ok && list != (symbol{}) {
-		methods = strings.Split(list.String(), ",")
+	if !ok && list != "" {
+		methods = strings.Split(string(list), ",")
 		p.lists[list] = methods
 		for _, method := range methods {
 			p.invoked[method] = true
@@ -326,15 +341,11 @@ func (p *program) findFarStores() {
 }
 
 // mentionsOf returns the operations of one kind that name a symbol.
-func (p *program) mentionsOf(s symbol, code summary.Code) (found []point) {
+func (p *program) mentionsOf(s symbol, code summary.Code) []point {
 	if n := p.names[s]; n != nil {
-		for _, at := range n.mentions {
-			if at.op().Code == code {
-				found = append(found, at)
-			}
-		}
+		return n.mentions[mentionKind[code]]
 	}
-	return found
+	return nil
 }
 
 // usesOf returns the operations of one kind, Call or Func, that name a function.

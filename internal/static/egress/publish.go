@@ -120,7 +120,7 @@ func sinkOf(op *summary.Op) (path, full string) {
 	if op.Code == summary.Invoke {
 		sink := shapedSinks[summary.Shape(op.N)]
 		path, name = sink[0], sink[1]
-		if method := op.Sym.String(); op.Sym == roundTrip {
+		if method := string(op.Sym); op.Sym == roundTrip {
 			name = "RoundTripper." + method
 		} else if method != "" {
 			name = name[:strings.IndexByte(name, '.')+1] + method

@@ -12,8 +12,9 @@ type route struct {
 	next *route
 	// label is what an allowance can match in this step, or 0 if the step stands
 	// for several and so matches none.
-	label  int32
-	labels []int32 // of this step and the rest, sorted
+	label    int32
+	labels   []int32 // of this step and the rest, sorted
+	isShared bool    // it, or its rest, stands for several
 }
 
 // A labeller numbers what allowances tell apart: the module's own functions
@@ -47,7 +48,7 @@ func (l labeller) extend(at point, rest *route) *route {
 	if at.op().Site == 0 || at.function().Is(summary.Synthetic) {
 		return rest
 	}
-	r := &route{at: at, next: rest, label: l.label(at), labels: rest.allLabels()}
+	r := &route{at: at, next: rest, label: l.label(at), labels: rest.allLabels(), isShared: rest != nil && rest.isShared}
 	if i, found := slices.BinarySearch(r.labels, r.label); !found && l.exceeds(tooManyLabels, len(r.labels)+1, at.body) {
 		r.label = 0
 	} else if !found {
@@ -95,7 +96,7 @@ func (set *routeSet) add(r *route, l *ledger) (gained *route, ok bool) {
 	if set.covers(r) {
 		return nil, false
 	}
-	if len(*set) > 0 && r != nil && l.exceeds(tooManyRoutes, len(*set)+1, r.at.body) {
+	if len(*set) > 0 && r != nil && ((*set)[0].isShared || r.isShared || l.exceeds(tooManyRoutes, len(*set)+1, r.at.body)) {
 		r, *set = shared(append(*set, r)), nil
 	}
 	*set = append(*set, r)
@@ -109,7 +110,7 @@ func shared(routes []*route) *route {
 	})
 	first := new(route)
 	for from, to := routes[0], first; ; from, to = from.next, to.next {
-		if *to = (route{at: from.at, labels: labels}); slices.Contains(labels, from.label) {
+		if *to = (route{at: from.at, labels: labels, isShared: true}); slices.Contains(labels, from.label) {
 			to.label = from.label
 		}
 		if from.next == nil {

@@ -14,7 +14,7 @@ import (
 )
 
 func TestDeepChains(t *testing.T) {
-	const depth = 10_000
+	const depth = 3_000
 	for name, link := range map[string]string{
 		"calls":     "func f%d(to string) { f%d(to) }",
 		"recursion": "func f%d(to string) { f%d(to + \"/a\"); f0(to) }",

@@ -42,10 +42,10 @@ type way struct {
 // sink judges a Send, or a call that has a shape.
 func (c *collector) sink(e edge) {
 	op := e.at().op()
-	kind, to, via, method := stubs.Kind(op.N), op.Arg(0), op.Arg(1), roundTrip.String()
+	kind, to, via, method := stubs.Kind(op.N), op.Arg(0), op.Arg(1), string(roundTrip)
 	var network ref
 	if op.Code == summary.Invoke {
-		kind, to, via, method = stubs.Request, op.Arg(1), op.Arg(0), op.Sym.String()
+		kind, to, via, method = stubs.Request, op.Arg(1), op.Arg(0), string(op.Sym)
 		if last := len(op.Args) - 1; summary.Shape(op.N) == summary.DialShape {
 			kind, to, network = stubs.Dial, op.Arg(last), op.Arg(max(last-1, 0))
 		}
@@ -236,5 +236,5 @@ func passesOn(transport *vertex, counts func(*hit) bool) bool {
 	// the module's own round tripper and sends nothing at all.
 	fn := transport.fn
 	looks := slices.ContainsFunc(fn.params[min(1, len(fn.params)):], func(r ref) bool { return r != summary.None && holdsText(&fn.body.Ops[r]) })
-	return !staysPut && looks && !(fn.body.isOwn && fn.method() == roundTrip.String() && len(transport.callees) == 0)
+	return !staysPut && looks && !(fn.body.isOwn && fn.method() == string(roundTrip) && len(transport.callees) == 0)
 }

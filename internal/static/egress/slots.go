@@ -11,8 +11,7 @@ import (
 
 // ownerOf returns the type of which a slot is a field.
 func ownerOf(slot symbol) symbol {
-	s := slot.String()
-	return summary.Intern(s[:max(strings.LastIndexByte(s, '.'), 0)])
+	return slot[:max(strings.LastIndexByte(string(slot), '.'), 0)]
 }
 
 func (e *evaluator) load(f *frame, op *summary.Op, reader *node) value {
@@ -29,7 +28,7 @@ func (e *evaluator) load(f *frame, op *summary.Op, reader *node) value {
 func (e *evaluator) kept(registry symbol, keys value, reader *node) (v value) {
 	for _, store := range e.mentionsOf(registry, summary.Store) {
 		for _, key := range e.valueAnywhere(store.arg(0), reader) {
-			if slices.ContainsFunc(keys, func(wanted destination.Term) bool { return e.mayEqual(key, wanted) }) {
+			if slices.ContainsFunc(keys, func(wanted destination.Term) bool { return mayEqual(key, wanted) }) {
 				v = v.Union(e.value(e.anywhere(store), store.op().Arg(1), reader))
 				break
 			}
@@ -38,11 +37,8 @@ func (e *evaluator) kept(registry symbol, keys value, reader *node) (v value) {
 	return v.Union(nilValue)
 }
 
-func (e *evaluator) mayEqual(x, y destination.Term) bool {
-	if x.Thing != 0 && y.Thing != 0 {
-		return e.things[x.Thing].at().op().Sym == e.things[y.Thing].at().op().Sym
-	}
-	isKnown := func(t destination.Term) bool { return t.Thing != 0 || t.Text.IsLiteral() || t == nilValue[0] }
+func mayEqual(x, y destination.Term) bool {
+	isKnown := func(t destination.Term) bool { return t.Text.IsLiteral() || t == nilValue[0] }
 	return x.Text == y.Text || !isKnown(x) || !isKnown(y)
 }
 
@@ -54,7 +50,7 @@ func (e *evaluator) variable(op *summary.Op, reader *node) value {
 	}
 	isSet := op.Has(summary.Keyed) || slices.ContainsFunc(stores, func(store point) bool {
 		stored := store.arg(1).op()
-		return (stored.Code != summary.Const || stored.Sym != symbol{} || store.op().Has(summary.Linked)) && (stored.Code != summary.Hole || destination.Kind(stored.N) != destination.Nil)
+		return (stored.Code != summary.Const || stored.Sym != "" || store.op().Has(summary.Linked)) && (stored.Code != summary.Hole || destination.Kind(stored.N) != destination.Nil)
 	})
 	switch v := e.shared(op.Sym, reader); {
 	case isSet:
@@ -78,12 +74,12 @@ func (e *evaluator) isSetAbove(op *summary.Op) bool {
 
 // shared returns what is stored in a slot of values that are not known to be new.
 func (e *evaluator) shared(slot symbol, reader *node) value {
-	n := e.names[slot]
-	if n == nil || len(n.mentions) == 0 {
+	stores := e.mentionsOf(slot, summary.Store)
+	if len(stores) == 0 {
 		return nil
 	}
-	return e.read(e.memo(memoKey{question: askShared, slot: slot}, n.mentions[0].body, func(self *node) (v value) {
-		for _, store := range e.mentionsOf(slot, summary.Store) {
+	return e.read(e.memo(memoKey{question: askShared, slot: slot}, stores[0].body, func(self *node) (v value) {
+		for _, store := range stores {
 			base := store.arg(0)
 			if base.op().Code == summary.Alloc || base.op().Code == summary.Param && e.isOnlyGivenNew(base, self) {
 				continue
@@ -107,12 +103,14 @@ func (e *evaluator) field(f *frame, base value, op *summary.Op, reader *node) (v
 	}
 	owner := ownerOf(op.Sym)
 	var decoded value
-	if op.Has(summary.Exported) || op.Class == summary.Object {
+	if op.Class == summary.Object && e.mayBeDecoded(e.typeNamed(owner)) {
+		decoded = emptyText // a struct, whose own fields say whether they are
+	} else if op.Has(summary.Exported) && op.Class != summary.Object {
 		decoded = e.decoded(owner, op, reader)
 	}
 	isNeverSet := len(decoded) == 0 && len(e.mentionsOf(op.Sym, summary.Store)) == 0
 	exists := false
-	for _, t := range base.Union(e.shared(summary.Intern(owner.String()+".*"), reader)) {
+	for _, t := range base.Union(e.shared(owner+".*", reader)) {
 		switch kind := t.Text.Leading(); {
 		case kind == destination.Nil:
 			continue
@@ -126,14 +124,14 @@ func (e *evaluator) field(f *frame, base value, op *summary.Op, reader *node) (v
 			add(zero)
 		case op.Has(summary.Foreign):
 			add(value{t}.Blurred())
-		case kind == destination.Input && len(decoded) > 0:
+		case kind == destination.Input && len(decoded) > 0 && op.Class != summary.Object:
 			add(zero)
 		default:
 			if add(e.everyInitial(op, zero, reader)); op.Class != summary.Mutable || op.Has(summary.Nilable) {
 				add(zero)
 			}
 			isFilled := kind == destination.Above || kind == destination.Input || kind == destination.Opaque && t.Text != computedValue[0].Text
-			if op.Has(summary.Exported) && (isNeverSet || isFilled && len(decoded) == 0) {
+			if op.Has(summary.Exported) && (isNeverSet || isFilled && (len(decoded) == 0 || op.Class == summary.Object)) {
 				add(value{t}.Blurred())
 			}
 		}

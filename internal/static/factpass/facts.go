@@ -126,6 +126,14 @@ func (p *Package) Observe(tests bool) (pkg *observed.Package, err error) {
 	return pkg, err
 }
 
+// Dump prints the summary of one of the package's functions, and the losses.
+func (p *Package) Dump(function string) (dump string) {
+	if err := p.attempt(p.unit.Files, func() { dump = analyze(p.unit).Dump(function) }); err != nil {
+		return err.Error() + "\n"
+	}
+	return dump
+}
+
 // attempt runs the engine, unless something that files import has failed.
 func (p *Package) attempt(files []*ast.File, engine func()) (err error) {
 	for _, file := range files {

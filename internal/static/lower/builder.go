@@ -26,9 +26,10 @@ type lowerer struct {
 	scopes []summary.Scope
 	shared map[sharedOp]ref
 
-	locals  map[*types.Var]*local
-	order   []*local
-	lookups map[ref]ref // the Send of each address that a lookup returned
+	locals   map[*types.Var]*local
+	order    []*local
+	operands []operand   // of the call whose row is being lowered
+	lookups  map[ref]ref // the Send of each address that a lookup returned
 }
 
 // function is the state that a closure sets aside.
@@ -109,23 +110,29 @@ func (l *lowerer) emit(op summary.Op) ref {
 
 // emitAt emits an operation at which a finding may stand.
 func (l *lowerer) emitAt(at ast.Node, op summary.Op) ref {
-	if at != nil {
-		s := span{at.Pos(), at.End()}
-		// In a chain of calls over several lines, the last one sends.
-		if call, ok := at.(*ast.CallExpr); ok {
-			if sel, ok := call.Fun.(*ast.SelectorExpr); ok && !isIdent(sel.X) && l.source.position(s.pos).Line != l.source.position(sel.Sel.Pos()).Line {
-				s.pos = sel.Sel.Pos()
-			}
-		}
-		op.Site, l.spans = int32(len(l.spans)), append(l.spans, s)
-	}
+	op.Site = l.site(at)
 	return l.emit(op)
+}
+
+func (l *lowerer) site(at ast.Node) int32 {
+	if at == nil {
+		return 0
+	}
+	s := span{at.Pos(), at.End()}
+	// In a chain of calls over several lines, the last one sends.
+	if call, ok := at.(*ast.CallExpr); ok {
+		if sel, ok := call.Fun.(*ast.SelectorExpr); ok && !isIdent(sel.X) && l.source.position(s.pos).Line != l.source.position(sel.Sel.Pos()).Line {
+			s.pos = sel.Sel.Pos()
+		}
+	}
+	l.spans = append(l.spans, s)
+	return int32(len(l.spans) - 1)
 }
 
 func (l *lowerer) share(key sharedOp) ref {
 	r, ok := l.shared[key]
 	if !ok {
-		l.ops = append(l.ops, summary.Op{Code: key.code, Class: summary.Text, N: key.n, Sym: summary.Intern(key.text)})
+		l.ops = append(l.ops, summary.Op{Code: key.code, Class: summary.Text, N: key.n, Sym: summary.Symbol(key.text)})
 		r = ref(len(l.ops) - 1)
 		l.shared[key] = r
 	}
@@ -188,7 +195,7 @@ func (l *lowerer) apply(function string, class summary.Class, args ...ref) ref {
 	for i, arg := range args {
 		args[i] = l.orUnknown(arg)
 	}
-	return l.emit(summary.Op{Code: summary.Apply, Class: class, Sym: summary.Intern(function), Args: args})
+	return l.emit(summary.Op{Code: summary.Apply, Class: class, Sym: summary.Symbol(function), Args: args})
 }
 
 // derived returns what code out of sight makes from its arguments.

@@ -39,7 +39,7 @@ func (l *lowerer) convertStruct(r ref, from, to types.Type) ref {
 	}
 	converted := l.alloc(to)
 	for i := range min(source.NumFields(), target.NumFields()) {
-		if x, y := l.field(place{value: r}, from, source.Field(i)), l.field(place{value: converted}, to, target.Field(i)); y.slot != (summary.Symbol{}) {
+		if x, y := l.field(place{value: r}, from, source.Field(i)), l.field(place{value: converted}, to, target.Field(i)); y.slot != "" {
 			l.store(y, nil, x.value, replace)
 		}
 	}
@@ -95,9 +95,16 @@ func (l *lowerer) builtin(call *ast.CallExpr) ref {
 
 var anyType = types.Universe.Lookup("any").Type()
 
+// isPartOf reports whether e is a slice of whole.
+func (l *lowerer) isPartOf(e, whole ast.Expr) bool {
+	sliced, ok := e.(*ast.SliceExpr)
+	return ok && types.ExprString(sliced.X) == types.ExprString(whole)
+}
+
 func (l *lowerer) appended(call *ast.CallExpr, t types.Type) ref {
 	class, elem := l.classOf(t), elementOf(t)
-	list, tail := l.place(call.Args[0]).value, l.openUnion(class, none)
+	head, tail := l.place(call.Args[0]), l.openUnion(class, none)
+	list := head.value
 	nested := l.isList(elem)
 	for i, e := range call.Args[1:] {
 		if call.Ellipsis.IsValid() {
@@ -105,6 +112,9 @@ func (l *lowerer) appended(call *ast.CallExpr, t types.Type) ref {
 		} else {
 			l.add(tail, l.placed(l.exprAs(e, elem), destination.PlaceOfIndex(int64(i)), nested))
 		}
+	}
+	if sliced, ok := ast.Unparen(call.Args[0]).(*ast.SliceExpr); ok && sliced.High != nil && !sliced.Slice3 && !l.isPartOf(call.Args[len(call.Args)-1], sliced.X) {
+		l.store(head, call, tail, extend) // it overwrites the rest of the whole
 	}
 	if nested && l.ops[list].Code != summary.Load {
 		return l.cell(class, summary.Fresh, l.union(list, tail))

@@ -137,7 +137,7 @@ func (l *lowerer) perform(c call) []ref {
 		op.Code, op.Args[0], op.N = summary.Invoke, c.target, int32(shapeOf(c.signature))
 	case c.callee != nil && c.callee.abstract != "":
 		op.Code, op.Args[0], op.N = summary.Invoke, l.orUnknown(op.Args[0]), int32(shapeOf(c.signature))
-		op.Sym = summary.Intern(c.callee.abstract)
+		op.Sym = summary.Symbol(c.callee.abstract)
 	case c.callee != nil:
 		op.Sym = c.callee.symbol
 	}
@@ -196,6 +196,6 @@ func (l *lowerer) obtain(at ast.Node, r ref, t types.Type, pkg *types.Package) {
 		return
 	}
 	if imported := l.Import(pkg.Path()); imported != nil && imported.Module != l.Module {
-		l.emitAt(at, summary.Op{Code: summary.Hand, Flags: summary.Obtained, Sym: summary.Intern(l.methodsOf(t)), Args: []ref{r}})
+		l.emitAt(at, summary.Op{Code: summary.Hand, Flags: summary.Obtained, Sym: summary.Symbol(l.methodsOf(t)), Args: []ref{r}})
 	}
 }

@@ -116,7 +116,7 @@ func (c *catalog) slotOf(owner types.Type, variable *types.Var) summary.Symbol {
 	slot, ok := c.slots[key]
 	if !ok {
 		if owner != nil {
-			slot = summary.Intern(key.owner.String() + "." + variable.Name())
+			slot = summary.Symbol(string(key.owner) + "." + variable.Name())
 		} else {
 			slot = summary.Named(variable.Pkg().Path(), variable.Name())
 		}

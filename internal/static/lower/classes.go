@@ -17,8 +17,6 @@ func (c *catalog) classOf(t types.Type) summary.Class {
 		return summary.Object
 	case *types.Signature:
 		return summary.Callable
-	case *types.TypeParam:
-		return summary.Anything
 	case *types.Basic:
 		if t.Info()&types.IsString != 0 {
 			return summary.Text
@@ -44,6 +42,9 @@ func (c *catalog) classify(t types.Type) summary.Class {
 		}
 		return summary.Mutable
 	case isTypeParam(t):
+		if elem := elementOf(t); elem != nil && !isTypeParam(elem) {
+			return max(c.classOf(coreOf(t)), summary.Text)
+		}
 		return summary.Anything
 	case isNamed(t, "", "error") || isNamed(t, "context", "Context") || isNamed(t, "reflect", "Type"):
 		return summary.Untracked

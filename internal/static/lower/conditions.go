@@ -173,7 +173,7 @@ func (l *lowerer) assume(c condition) {
 	}
 	l.guard = c
 	if v := c.local; v != nil && v.pointers == none && v.scope == l.scope && !l.env.dead {
-		l.bind(v, l.emit(summary.Op{Code: summary.Narrow, Class: v.class, N: int32(c.test), Sym: summary.Intern(c.operand), Args: []ref{c.subject}}))
+		l.bind(v, l.emit(summary.Op{Code: summary.Narrow, Class: v.class, N: int32(c.test), Sym: summary.Symbol(c.operand), Args: []ref{c.subject}}))
 	}
 }
 
@@ -181,7 +181,7 @@ func (l *lowerer) when(c condition, r ref) ref {
 	if c.subject == none || r == none || max(c.test, -c.test) == destination.Equals || l.ops[r].Code == summary.Narrow || !isWorthGuarding(&l.ops[r]) {
 		return r
 	}
-	return l.emit(summary.Op{Code: summary.When, Class: l.classAt(r), N: int32(c.test), Sym: summary.Intern(c.operand), Args: []ref{c.subject, r}})
+	return l.emit(summary.Op{Code: summary.When, Class: l.classAt(r), N: int32(c.test), Sym: summary.Symbol(c.operand), Args: []ref{c.subject, r}})
 }
 
 // Guards are for defaults, which are texts and addresses.

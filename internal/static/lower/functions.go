@@ -110,7 +110,7 @@ func (l *lowerer) instantiate(name *ast.Ident, generic types.Object, params *typ
 		if isTypeParam(deref(t)) {
 			r = l.boxTypeParam(none, deref(t))
 		} else if !types.IsInterface(t) && !l.isOutOfSight(generic.Pkg()) {
-			r = l.box(name, l.unknown(), types.NewPointer(deref(t)), anyType)
+			r = l.box(name, none, types.NewPointer(deref(t)), anyType)
 		}
 		if l.classAt(r) >= summary.Callable && !l.isOutOfSight(generic.Pkg()) {
 			l.emitAt(name, summary.Op{Code: summary.Store, Sym: typeParamSlot(generic.Pkg(), generic.Name(), i), Args: []ref{none, r}})
@@ -173,6 +173,9 @@ func (l *lowerer) convert(at ast.Node, r ref, from, to types.Type) ref {
 // and no fields for a decoder needs no box.
 func (l *lowerer) box(at ast.Node, r ref, from, to types.Type) ref {
 	op := summary.Op{Code: summary.Box, Class: max(l.classOf(to), summary.Callable), Args: []ref{l.orUnknown(r)}}
+	if l.classOf(from) == summary.Object && l.classOf(to) == summary.Anything && (isPointer(from) && !is[*types.Struct](deref(from)) || is[*types.Map](from)) {
+		l.write(r, from, l.unknown(), extend) // whoever gets it may put structs in it
+	}
 	if isNilable(from) && l.hasKeys(innermost(from)) {
 		op.Flags = summary.Writable
 	}
@@ -182,7 +185,7 @@ func (l *lowerer) box(at ast.Node, r ref, from, to types.Type) ref {
 	case op.Flags != 0:
 		op.Sym = l.typeSymbol(innermost(from))
 	default:
-		if op.Sym, op.Flags = l.wrappedType(at, t, to), summary.Opaque; op.Sym == (summary.Symbol{}) {
+		if op.Sym, op.Flags = l.wrappedType(at, t, to), summary.Opaque; op.Sym == "" {
 			return r
 		}
 	}
@@ -224,7 +227,7 @@ func (l *lowerer) wrappedType(at ast.Node, t, to types.Type) summary.Symbol {
 	named, ok := t.(*types.Named)
 	iface, _ := to.Underlying().(*types.Interface)
 	if !ok || l.isAddress(to) || iface.NumMethods() == 0 || len(l.table(named.Obj().Pkg()).Rows) == 0 {
-		return summary.Symbol{}
+		return ""
 	}
 	name := named.Obj().Pkg().Path() + "." + named.Obj().Name()
 	var described *summary.Type
@@ -241,7 +244,7 @@ func (l *lowerer) wrappedType(at ast.Node, t, to types.Type) summary.Symbol {
 		}
 	}
 	if described == nil {
-		return summary.Symbol{}
+		return ""
 	}
 	return summary.Named(l.Pkg.Path(), name)
 }

@@ -175,6 +175,8 @@ func (l *lowerer) param(index int, t types.Type) ref {
 		return none
 	} else if isNamed(deref(t), "net/http", "Request") {
 		op.Flags = summary.Incoming
+	} else if isTypeParam(innermost(t)) {
+		op.Flags = summary.Writable
 	}
 	return l.emit(op)
 }

@@ -103,7 +103,9 @@ func (l *lowerer) variable(e ast.Expr, variable *types.Var) place {
 		return p
 	}
 	p.slot = l.slotOf(nil, variable)
-	l.load(&p, variable, class)
+	if l.load(&p, variable, class); class >= summary.Object {
+		l.ops[p.value].Site = l.site(e)
+	}
 	l.obtain(e, p.value, p.typ, variable.Pkg())
 	return p
 }
@@ -235,7 +237,7 @@ func (l *lowerer) addressOf(p place, at ast.Node) ref {
 		}
 		l.rebind(v, cell)
 		return cell
-	case p.slot == (summary.Symbol{}) && p.whole == nil:
+	case p.slot == "" && p.whole == nil:
 		return l.cell(class, summary.Fresh|summary.Writable, p.value)
 	}
 	written := l.cell(class, summary.Fresh|summary.Writable, none)
@@ -260,7 +262,7 @@ func (l *lowerer) store(p place, at ast.Node, r ref, how update) {
 			l.write(p.value, p.typ, r, how)
 		}
 	case r == none || class <= summary.Number:
-	case p.slot != summary.Symbol{}:
+	case p.slot != "":
 		op := summary.Op{Code: summary.Store, Sym: p.slot, Args: []ref{p.base, l.when(l.guard, l.additionTo(p, r))}}
 		if p.embedded {
 			op.Flags = summary.Embedded
@@ -294,10 +296,10 @@ func (l *lowerer) additionTo(p place, r ref) ref {
 	return r
 }
 
-var appendSymbol = summary.Intern("append")
+const appendSymbol summary.Symbol = "append"
 
 func (l *lowerer) overwrite(t types.Type, r ref) {
-	l.emit(summary.Op{Code: summary.Store, Sym: summary.Intern(l.typeSymbol(t).String() + ".*"), Args: []ref{none, r}})
+	l.emit(summary.Op{Code: summary.Store, Sym: summary.Symbol(string(l.typeSymbol(t)) + ".*"), Args: []ref{none, r}})
 }
 
 func (l *lowerer) storePart(p place, at ast.Node, r ref) {

@@ -31,9 +31,13 @@ func (l *lowerer) performOutOfSight(c call) []ref {
 		}
 		if r = l.convert(o.syntax, r, o.from, to); index > 0 && !row.Holds {
 			l.handOver(c.at, r, to, c.callee.pkg)
+			if l.classOf(to) == summary.Anything && l.classOf(o.from) == summary.Object {
+				l.handFields(c.at, innermost(o.from), maxPrintedDepth)
+			}
 		}
 		return r
 	})
+	l.operands = c.operands
 	l.effects(c.at, c.callee, args)
 	sent := ref(len(l.ops) - 1)
 	for i, o := range c.operands {
@@ -124,18 +128,35 @@ func (l *lowerer) effects(at ast.Node, c *callee, args []ref) {
 		if stubs.Of(l.Pkg.Path()).Modelled {
 			break // its rows say what becomes of what it registers
 		}
-		l.emitAt(at, summary.Op{Code: summary.Store, Flags: summary.Keyed, Sym: summary.Named("", keep.Registry), Args: []ref{value(keep.Key), value(keep.Value)}})
+		slots, key := []string{keep.Registry}, value(keep.Key)
+		if keep.Key.Function == stubs.TypeOf {
+			slots = []string{keep.Registry + l.keyType(keep.Key), keep.Registry + everyKey}
+		}
+		for _, slot := range slots {
+			l.emitAt(at, summary.Op{Code: summary.Store, Flags: summary.Keyed, Sym: summary.Named("", slot), Args: []ref{key, value(keep.Value)}})
+		}
 	}
 	for _, called := range c.row.Calls {
 		l.hand(at, value(called.Target), called.Methods, value(called.With))
 	}
 	for _, send := range c.row.Sends {
 		via := value(send.Via)
-		if send.Kind == stubs.Syscall && l.ops[via].Code == summary.Const && l.ops[via].Sym.String() == l.socketNumber() {
+		if send.Kind == stubs.Syscall && l.ops[via].Code == summary.Const && string(l.ops[via].Sym) == l.socketNumber() {
 			via = l.text(destination.SocketCall)
 		}
 		l.emitAt(at, summary.Op{Code: summary.Send, Sym: c.symbol, N: int32(send.Kind), Args: []ref{value(send.To), via}})
 	}
+}
+
+// A registry that is keyed by types has a slot for each, one for the keys whose
+// type is not known, and one for all.
+const everyKey = ":*"
+
+func (l *lowerer) keyType(key *stubs.Expr) string {
+	if t := l.operands[key.Operands[0].Arg].from; !types.IsInterface(t) {
+		return ":" + types.TypeString(types.Default(t), nil)
+	}
+	return ""
 }
 
 func (p *packageLowerer) socketNumber() string {
@@ -167,7 +188,17 @@ func (l *lowerer) evaluate(e *stubs.Expr, class summary.Class, args []ref) ref {
 		}
 		return l.unknown()
 	case stubs.Kept:
-		return l.emit(summary.Op{Code: summary.Load, Class: class, Flags: summary.Keyed, Sym: summary.Named("", e.Text), Args: operands})
+		load := func(slot string) ref {
+			return l.emit(summary.Op{Code: summary.Load, Class: class, Flags: summary.Keyed, Sym: summary.Named("", slot), Args: operands})
+		}
+		if e.Operands[0].Function != stubs.TypeOf {
+			return load(e.Text)
+		} else if key := l.keyType(e.Operands[0]); key != "" {
+			return l.union(load(e.Text+key), load(e.Text))
+		}
+		return load(e.Text + everyKey)
+	case stubs.TypeOf:
+		return l.text("")
 	case stubs.Printed:
 		return l.emit(summary.Op{Code: summary.Printed, Class: summary.Text, Args: operands})
 	case stubs.Written:
@@ -175,6 +206,18 @@ func (l *lowerer) evaluate(e *stubs.Expr, class summary.Class, args []ref) ref {
 	case stubs.ResultOf:
 		called := l.emit(summary.Op{Code: summary.Invoke, Args: []ref{operands[0], l.hole(destination.Relay)}})
 		return l.emit(summary.Op{Code: summary.Result, Class: class, Args: []ref{called}})
+	case "flatten":
+		if lists := l.ops[operands[0]]; lists.Code == summary.Union && lists.Flags == summary.Fresh {
+			all := lists.Args[0]
+			for _, list := range lists.Args[1:] {
+				all = l.apply("append", class, all, list)
+			}
+			return all
+		}
+	case "sprintf":
+		if pieces := l.formatPieces(operands[0], operands[1]); pieces != nil {
+			return l.apply("concat", summary.Text, pieces...)
+		}
 	case "unknown":
 		return l.derived(operands...)
 	}
@@ -182,6 +225,35 @@ func (l *lowerer) evaluate(e *stubs.Expr, class summary.Class, args []ref) ref {
 		class = summary.Text
 	}
 	return l.apply(e.Function, class, operands...)
+}
+
+// formatPieces cuts a plain format at its verbs, and puts the arguments between
+// the pieces. Those that end up in a URL's path are then never worked out.
+func (l *lowerer) formatPieces(format, printed ref) (pieces []ref) {
+	list := l.ops[printed].Arg(0)
+	if l.ops[format].Code != summary.Const || l.ops[printed].Code != summary.Printed || l.ops[list].Flags != summary.Fresh {
+		return nil
+	}
+	args := l.ops[list].Args
+	for rest := string(l.ops[format].Sym); rest != ""; args = args[1:] {
+		before, after, found := strings.Cut(rest, "%")
+		if before != "" {
+			pieces = append(pieces, l.share(sharedOp{code: summary.Const, text: before}))
+		}
+		if !found {
+			break
+		} else if after == "" || !strings.Contains("svd", after[:1]) || len(args) == 0 || l.ops[args[0]].Code != summary.Place {
+			return nil
+		}
+		arg := l.ops[args[0]].Args[0]
+		if after[0] == 'd' && l.ops[arg].Code != summary.Const {
+			arg = l.hole(destination.Number)
+		} else if l.classAt(arg) >= summary.Callable {
+			arg = l.emit(summary.Op{Code: summary.Printed, Class: summary.Text, Args: []ref{arg}})
+		}
+		pieces, rest = append(pieces, arg), after[1:]
+	}
+	return pieces
 }
 
 // handOver notes that pkg, which is out of sight, is given r as a t.
@@ -196,14 +268,45 @@ func (l *lowerer) handOver(at ast.Node, r ref, t types.Type, pkg *types.Package)
 			if class == summary.Object {
 				r = l.box(at, r, t, anyType)
 			}
-			l.emitAt(at, summary.Op{Code: summary.Hand, Sym: summary.Intern(l.exportedMethods(named)), Args: []ref{r}})
+			l.emitAt(at, summary.Op{Code: summary.Hand, Sym: summary.Symbol(l.exportedMethods(named)), Args: []ref{r}})
 		}
 	}
 }
 
+const maxPrintedDepth = 3
+
+// handFields notes that whoever prints or encodes a struct does so with its fields.
+func (l *lowerer) handFields(at ast.Node, t types.Type, depth int) {
+	fields, ok := t.Underlying().(*types.Struct)
+	if named, isNamed := t.(*types.Named); !ok || depth == 0 || isNamed && l.isOutOfSight(named.Obj().Pkg()) {
+		return
+	}
+	for field := range fields.Fields() {
+		switch inner := innermost(field.Type()); {
+		case !field.Exported():
+		case l.classOf(field.Type()) >= summary.Callable && types.IsInterface(inner):
+			l.hand(at, l.field(place{}, t, field).value, stubs.Implicit, none)
+		case l.printsItself(inner):
+			l.hand(at, l.box(at, l.field(place{}, t, field).value, inner, anyType), stubs.Implicit, none)
+		default:
+			l.handFields(at, inner, depth-1)
+		}
+	}
+}
+
+func (l *lowerer) printsItself(t types.Type) bool {
+	named, ok := t.(*types.Named)
+	for i := 0; ok && i < named.NumMethods(); i++ {
+		if strings.Contains(","+stubs.Implicit+",", ","+named.Method(i).Name()+",") {
+			return l.hasSummarisedMethods(t)
+		}
+	}
+	return false
+}
+
 func (l *lowerer) hand(at ast.Node, r ref, methods string, with ref) {
 	if l.classAt(r) >= summary.Callable {
-		l.emitAt(at, summary.Op{Code: summary.Hand, Sym: summary.Intern(methods), Args: []ref{r, with}})
+		l.emitAt(at, summary.Op{Code: summary.Hand, Sym: summary.Symbol(methods), Args: []ref{r, with}})
 	}
 }
 

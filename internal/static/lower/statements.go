@@ -368,5 +368,5 @@ func (l *lowerer) returnStatement(s *ast.ReturnStmt) {
 
 func (l *lowerer) isZero(r ref) bool {
 	op := &l.ops[r]
-	return op.Code == summary.Const && op.Sym == (summary.Symbol{}) || op.Code == summary.Hole && destination.Kind(op.N) == destination.Nil
+	return op.Code == summary.Const && op.Sym == "" || op.Code == summary.Hole && destination.Kind(op.N) == destination.Nil
 }

@@ -2,6 +2,8 @@
 package policypass
 
 import (
+	"fmt"
+	"os"
 	"reflect"
 	"strings"
 
@@ -27,8 +29,13 @@ func New(name, docFile string) *analysis.Analyzer {
 		Run:      report,
 	}
 	a.Flags.StringVar(&ConfigFile, "config", "", ConfigUsage)
+	if name == policy.OutboundDial {
+		a.Flags.StringVar(&dumped, "dump", "", "for debugging: print the summary of this `function` (Func or Type.Method), and where the analysis lost track")
+	}
 	return a
 }
+
+var dumped string
 
 func helpText(name, docFile string) string {
 	var lines []string
@@ -67,6 +74,9 @@ var judge = &analysis.Analyzer{
 		pkg := pass.ResultOf[factpass.Analyzer].(*factpass.Package)
 		if pkg.Dir == "" {
 			return &verdict{}, nil
+		}
+		if dumped != "" {
+			fmt.Fprint(os.Stderr, pkg.Dump(dumped))
 		}
 		findings, err := findingsOf(pkg)
 		if err != nil {

@@ -18,7 +18,7 @@ var (
 		"dial": Dial, "request": Request, "servers": Servers, "datagram": Datagram, "lookup": Lookup,
 		"lookupname": Resolve, "lookupaddress": ResolveAddress, "run": Run, "socket": Socket, "syscall": Syscall, "rawip": RawIP,
 	}
-	questions = map[string]int{Kept: 2, Printed: 1, ResultOf: 1, Written: 1}
+	questions = map[string]int{Kept: 2, TypeOf: 1, Printed: 1, ResultOf: 1, Written: 1}
 )
 
 func parse(all map[string]*Package, file, table string) error {

@@ -92,6 +92,7 @@ const (
 	Argument = "a"
 	Literal  = "literal"
 	Kept     = "kept"     // what a registry holds under a key
+	TypeOf   = "typeof"   // an argument's type, as the key of a registry
 	Printed  = "printed"  // values as fmt prints them
 	ResultOf = "resultof" // what a function returns
 	Written  = "written"  // what a function writes through its first parameter

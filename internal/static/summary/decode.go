@@ -71,7 +71,7 @@ func Decode(data []byte) (p *Package, err error) {
 		}
 	}()
 	r := readerOf(data)
-	header := Header{Path: r.string(), Name: r.string(), Module: r.string(), CanSend: r.uint() != 0}
+	header := Header{Path: r.string(), Name: r.string(), Module: r.string(), CanSend: r.uint() != 0, IsCostly: r.uint() != 0, IsPartial: r.uint() != 0}
 	section := func() []byte {
 		n := len(r.string())
 		return data[len(data)-len(r)-n : len(data)-len(r)]
@@ -115,7 +115,7 @@ func (d *directory) symbol(r *reader) Symbol {
 	if n := d.names[i]; n.path != 0 {
 		s = Named(d.names[n.path].text, n.text)
 	} else {
-		s = Intern(n.text)
+		s = Symbol(n.text)
 	}
 	d.symbols[i].Store(&s)
 	return s
@@ -173,7 +173,7 @@ func (d *directory) decodeType(e *entry) *Type {
 	r := reader(e.encoded)
 	t := &Type{Name: e.name}
 	for range r.count() {
-		t.Methods = append(t.Methods, d.symbol(&r).String())
+		t.Methods = append(t.Methods, string(d.symbol(&r)))
 	}
 	for _, fields := range []*[]Field{&t.Embedded, &t.Fields} {
 		for range r.count() {

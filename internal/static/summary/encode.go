@@ -40,6 +40,8 @@ func (p *Package) EncodeWithoutPositions() []byte {
 	w.string(p.Name)
 	w.string(p.Module)
 	w.bool(p.CanSend)
+	w.bool(p.IsCostly)
+	w.bool(p.IsPartial)
 	w.bytes(p.flows)
 	w.bytes(p.reported)
 	return w
@@ -48,15 +50,17 @@ func (p *Package) EncodeWithoutPositions() []byte {
 // Seal encodes the draft.
 func (d *Draft) Seal() *Package { return newPackage(d.Header, d.encodeFlows(), nil, d.encodeSites()) }
 
-// Reporting returns the package with a list of its own findings.
-func (p *Package) Reporting(findings []Finding) *Package {
+// Reporting returns the package with a list of its own findings, and their cost.
+func (p *Package) Reporting(findings []Finding, isCostly, isPartial bool) *Package {
 	findings = slices.SortedFunc(slices.Values(findings), func(x, y Finding) int { return cmp.Or(cmp.Compare(x.Site, y.Site), cmp.Compare(x.Send, y.Send)) })
 	var w writer
 	for _, f := range slices.Compact(findings) {
 		w.uint(int(f.Site))
 		w = binary.LittleEndian.AppendUint64(w, f.Send)
 	}
-	return newPackage(p.Header, p.flows, w, p.sites)
+	header := p.Header
+	header.IsCostly, header.IsPartial = isCostly, isPartial
+	return newPackage(header, p.flows, w, p.sites)
 }
 
 // A nameTable numbers symbols from 1, and writes each package's path once.
@@ -67,12 +71,12 @@ type nameTable struct {
 
 func (t *nameTable) number(s Symbol) int {
 	n, ok := t.numbers[s]
-	if ok || s == (Symbol{}) {
+	if ok || s == "" {
 		return n
 	}
-	text, path := s.String(), 0
+	text, path := string(s), 0
 	if before, after, found := strings.Cut(text, " "); found && before != "" {
-		text, path = after, t.number(Intern(before))
+		text, path = after, t.number(Symbol(before))
 	}
 	t.encoded.uint(path)
 	t.encoded.string(text)
@@ -137,7 +141,7 @@ func (w *writer) body(b *Body, names *nameTable) {
 	for i := 1; i < len(b.Ops); i++ {
 		op, before := &b.Ops[i], &b.Ops[i-1]
 		present := min(len(op.Args), manyArgs) << argShift
-		for bit, isSet := range [...]bool{op.Flags != 0, op.Scope != before.Scope || op.Depth != before.Depth, op.N != 0, op.Site != 0, op.Sym != Symbol{}} {
+		for bit, isSet := range [...]bool{op.Flags != 0, op.Scope != before.Scope || op.Depth != before.Depth, op.N != 0, op.Site != 0, op.Sym != ""} {
 			if isSet {
 				present |= 1 << bit
 			}
@@ -172,7 +176,7 @@ func (w *writer) body(b *Body, names *nameTable) {
 func (w *writer) typ(t *Type, names *nameTable) {
 	w.uint(len(t.Methods))
 	for _, method := range t.Methods {
-		w.uint(names.number(Intern(method)))
+		w.uint(names.number(Symbol(method)))
 	}
 	for _, fields := range [][]Field{t.Embedded, t.Fields} {
 		w.uint(len(fields))

@@ -1,11 +1,8 @@
 package summary
 
-import (
-	"strings"
-	"unique"
-)
+import "strings"
 
-// A Symbol is an interned name. Functions, types and slots are named
+// A Symbol is a name or a text. Functions, types and slots are named
 // "path Name", where the name is one of:
 //
 //	Func  Type  Type.Method    as declared
@@ -15,29 +12,14 @@ import (
 //	init                       all of a package's initialisation
 //
 // The slots of the tables' registries have no path.
-type Symbol struct{ handle unique.Handle[string] }
-
-// Intern returns the symbol for s. That of "" is the zero Symbol.
-func Intern(s string) Symbol {
-	if s == "" {
-		return Symbol{}
-	}
-	return Symbol{unique.Make(s)}
-}
+type Symbol string
 
 // Named returns the symbol of a name in a package.
-func Named(path, name string) Symbol { return Intern(path + " " + name) }
-
-func (s Symbol) String() string {
-	if s == (Symbol{}) {
-		return ""
-	}
-	return s.handle.Value()
-}
+func Named(path, name string) Symbol { return Symbol(path + " " + name) }
 
 // Split undoes [Named].
 func (s Symbol) Split() (path, name string) {
-	path, name, _ = strings.Cut(s.String(), " ")
+	path, name, _ = strings.Cut(string(s), " ")
 	return path, name
 }
 
@@ -129,7 +111,7 @@ const (
 	Exported                   // other packages can set the slot of a Load
 	Foreign                    // code out of sight can set the slot of a Load
 	Nilable                    // the zero value of a Load's slot is nil
-	Writable                   // a decoder can write through a Box, or to a Cell
+	Writable                   // a decoder can write through a Box, or to a Cell; a Param is generic
 	Opaque                     // a Box holds a type that the tables stand in for
 	Obtained                   // a Hand counts only if nothing calls the value
 	Linked                     // a Store is the linker's

@@ -14,6 +14,10 @@ type Header struct {
 	Path, Name, Module string
 	// CanSend is false if neither the package nor a dependency has a sink.
 	CanSend bool
+	// IsCostly says that solving the package took many steps.
+	IsCostly bool
+	// IsPartial says that it left such a package to be solved again by main.
+	IsPartial bool
 }
 
 // A Draft is a package's summaries before they are encoded.

@@ -41,7 +41,7 @@ func (op *Op) String() string {
 	} else if op.N != 0 || op.Code == Param || op.Code == Result || op.Code == Return {
 		s += fmt.Sprint(" ", op.N)
 	}
-	if op.Sym != (Symbol{}) || op.Code == Const {
+	if op.Sym != "" || op.Code == Const {
 		s += fmt.Sprintf(" %q", op.Sym)
 	}
 	for _, arg := range op.Args {
