@@ -47,7 +47,8 @@ func JudgeCommand(list, stdin Value) (runs []Run, unknown bool) {
 			runs = append(runs, Run{run.Program, v})
 		}
 	}
-	mayBeKnown := slices.ContainsFunc(list, func(t Term) bool {
+	// A lost word counts if it may be the name of a program, or of a known one's subcommand.
+	mayBeKnown := verdict.UnknownProgram && slices.ContainsFunc(list, func(t Term) bool {
 		return t.At == 1 && (command.IsProgram(string(t.Text)) || t.Text == lostText) || t.Text == lostText && argv[0].Repeats
 	})
 	for _, r := range verdict.Deciding {

@@ -113,30 +113,44 @@ func (t Term) printed() Text {
 
 // Added returns v and more, and whether they fit in room terms of each sort.
 // When the plain texts or the things do not, one Lost term takes their place
-// and that of all later ones. URLs and origins stay, for reports to name.
+// and that of all later ones. URLs and origins stay, for reports to name, and so
+// does what has a place in a list.
 func (v Value) Added(more Value, room int) (sum Value, whole bool) {
+	if len(more) == 0 {
+		return v, true
+	}
 	isLost := slices.Contains(v, lostTerm)
 	if !isLost && len(v)+len(more) <= room && !slices.Contains(more, lostTerm) {
 		return v.Union(more), true
 	}
 	var used [sorts]int
-	for _, t := range v {
-		used[t.sort()]++
+	isCounted := false
+	count := func(sort int) int {
+		for i := 0; !isCounted && i < len(v); i++ {
+			used[v[i].sort()]++
+		}
+		isCounted = true
+		return used[sort]
 	}
 	sum, whole = slices.Clip(v), true
 	loses := !isLost && slices.Contains(more, lostTerm)
 	for _, t := range more {
+		if slices.Contains(sum, t) {
+			continue
+		}
 		switch sort := t.sort(); {
-		case sort < nameable && (isLost || loses), slices.Contains(sum, t):
-		case used[sort] < room || sort == listed && used[sort] < 4*room:
+		case sort < listed && (isLost || loses), sort == listed && slices.Contains(sum, lostTerm.placed(t.At)):
+		case count(sort) < room || sort == listed && used[sort] < 2*room:
 			used[sort]++
 			sum = append(sum, t)
+		case sort == listed:
+			sum, whole = append(sum, lostTerm.placed(t.At)), false
 		default:
 			loses, whole = !isLost, isLost
 		}
 	}
 	if loses {
-		sum = append(sum.Filter(func(t Term) bool { return t.sort() >= nameable }), lostTerm)
+		sum = append(sum.Filter(func(t Term) bool { return t.sort() >= listed }), lostTerm)
 	}
 	return sum, whole
 }
@@ -145,8 +159,8 @@ var lostTerm = Term{Text: lostText}
 
 const (
 	plainText = iota
-	listed    // each place of a list has its own few texts
 	aThing
+	listed // what has a place in a list is lost for that place only
 	nameable
 	numeric // programs name few IP addresses, and each one matters
 	sorts

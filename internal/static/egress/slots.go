@@ -157,10 +157,31 @@ func (e *evaluator) everyInitial(op *summary.Op, zero value, reader *node) value
 	if len(allocs) == 0 {
 		return zero
 	}
-	return e.read(e.memo(memoKey{question: askEveryInitial, slot: op.Sym}, allocs[0].body, func(self *node) (v value) {
-		for _, at := range allocs {
-			v = e.union(v, e.read(e.initial(e.thing(thing{e.anywhere(at), at.ref})[0].Thing, op, zero), self).Doubted())
+	key := memoKey{question: askEveryInitial, slot: op.Sym}
+	if e.memos[key] == nil {
+		nodes := make([]*node, len(allocs))
+		for i, at := range allocs {
+			nodes[i] = e.initial(e.thing(thing{e.anywhere(at), at.ref})[0].Thing, op, zero)
 		}
-		return v
-	}), reader)
+		e.memos[key] = e.doubtedUnion(nodes)
+	}
+	return e.read(e.memos[key], reader)
+}
+
+// doubtedUnion joins nodes in a tree, so that when one grows, few are read again.
+func (e *evaluator) doubtedUnion(nodes []*node) *node {
+	const width = 16
+	if len(nodes) > width {
+		var parents []*node
+		for chunk := range slices.Chunk(nodes, width) {
+			parents = append(parents, e.doubtedUnion(chunk))
+		}
+		return e.doubtedUnion(parents)
+	}
+	return &node{in: nodes[0].in, compute: func(self *node) (v value) {
+		for _, n := range nodes {
+			v = e.union(v, e.read(n, self))
+		}
+		return v.Doubted()
+	}}
 }

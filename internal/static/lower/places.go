@@ -169,6 +169,9 @@ func (l *lowerer) field(base place, owner types.Type, field *types.Var) place {
 func (l *lowerer) indexed(e *ast.IndexExpr, t types.Type) place {
 	whole := l.place(e.X)
 	p := place{at: l.placeOf(e.Index), typ: elementOf(t), nested: l.isList(elementOf(t)), whole: &whole}
+	if isTypeParam(p.typ) {
+		p.at = destination.Anywhere
+	}
 	if m, ok := coreOf(t).(*types.Map); ok && l.tracksKeys(m) {
 		p.key = l.exprAs(e.Index, m.Key())
 	} else {
@@ -202,6 +205,10 @@ func (l *lowerer) element(collection ref, t types.Type, at destination.Place) re
 		return l.derived(collection)
 	case class == summary.Untracked:
 		return none
+	case is[*types.Map](deref(elem)):
+		return collection // its keys stay with its elements
+	case isTypeParam(elem): // it may be a list, whose places are not known here
+		return l.emit(summary.Op{Code: summary.Elem, Class: class, Args: []ref{l.orUnknown(collection)}})
 	case l.isList(elem):
 		return l.apply("values", class, collection)
 	default:

@@ -206,6 +206,11 @@ func (l *lowerer) evaluate(e *stubs.Expr, class summary.Class, args []ref) ref {
 	case stubs.ResultOf:
 		called := l.emit(summary.Op{Code: summary.Invoke, Args: []ref{operands[0], l.hole(destination.Relay)}})
 		return l.emit(summary.Op{Code: summary.Result, Class: class, Args: []ref{called}})
+	case "command":
+		// Command(words[0], words[1:]...) runs the words.
+		if name, rest := l.ops[operands[0]], l.ops[operands[1]]; name.Code == summary.Elem && rest.Code == summary.Drop && name.N == 1 && rest.N == 1 && name.Args[0] == rest.Args[0] {
+			return name.Args[0]
+		}
 	case "flatten":
 		if lists := l.ops[operands[0]]; lists.Code == summary.Union && lists.Flags == summary.Fresh {
 			all := lists.Args[0]
