@@ -46,7 +46,10 @@ func findLeads(e *evaluator) leads {
 	for i := 0; i < len(pending); i++ {
 		fn := pending[i]
 		for _, call := range e.usesOf(fn, summary.Call) {
-			add(call)
+			// An own package is initialised before this one can change what it sends.
+			if fn.body.Name != summary.Init || !fn.body.isOwn || e.root.Name == "main" || e.importable && !isImportable(fn.body.pkg.Header) {
+				add(call)
+			}
 		}
 		// The module's own functions are reported where they stand, however short their flows.
 		var dynamic callers
