@@ -24,8 +24,12 @@ type vertex struct {
 
 	passes   []*hit // its sends of an address that it was given to relay
 	staysPut bool   // it dials a Unix socket
+	isCoarse bool   // a cap merged frames beneath it
 	routes   routeSet
 }
+
+// isMerged reports whether the vertex stands for many calls with different texts.
+func (v *vertex) isMerged() bool { return v.mode == allCalls && v.fn.takesText() }
 
 // An edge is an operation in a vertex.
 type edge struct {
@@ -83,7 +87,9 @@ func (c *collector) vertex(f *frame) *vertex {
 	if v == nil {
 		v = &vertex{frame: f}
 		c.vertices[f] = v
-		if c.expand(v); f.mode == oneCall {
+		before := c.merges
+		c.expand(v)
+		if v.isCoarse = c.merges > before; f.mode == oneCall {
 			c.finished[f.fn] = append(c.finished[f.fn], v)
 		}
 	}
@@ -134,7 +140,7 @@ func (c *collector) dynamicCall(e edge) {
 			found = c.dispatch(c.value(e.from.frame, e.at().op().Arg(0), reader), method, reader)
 		})
 		for _, t := range found.targets {
-			if wanted[t.fn] {
+			if wanted[t.fn] && !isAnsweredByMaker(e, t.fn) {
 				c.call(e, t)
 			}
 		}
@@ -147,7 +153,7 @@ func (c *collector) dynamicCall(e edge) {
 // callAll follows every lead of an operation whose value was lost.
 func (c *collector) callAll(e edge, method string) {
 	for _, l := range c.indirect[e.at()] {
-		if l.how != called || l.fn.method() != method && method != summary.AnyMethod {
+		if l.how != called || l.fn.method() != method && method != summary.AnyMethod || isAnsweredByMaker(e, l.fn) {
 			continue
 		}
 		if l.fn.body.isRoot && !l.fn.Is(summary.Synthetic) && e.from.mode == openTexts {
@@ -187,6 +193,12 @@ func (c *collector) approach(e edge, l lead) {
 	}
 }
 
+// isAnsweredByMaker reports whether a call of an own function value can be left
+// out: it gives no text, and the frame cannot tell its callers' values apart.
+func isAnsweredByMaker(e edge, fn *function) bool {
+	return fn.body.isOwn && !fn.Is(summary.Synthetic) && !fn.takesText() && (fn.method() == "" || e.from.mode == allCalls)
+}
+
 func (c *collector) call(e edge, t target) {
 	if t.fn.body.isRoot && !t.fn.Is(summary.Synthetic) && e.from.mode == openTexts {
 		call := &deferredCall{edge: e, target: t}
@@ -206,6 +218,7 @@ const maxCompared = 16
 // given the same for each parameter that its sends depended on.
 func (c *collector) frameFor(e edge, t target) *frame {
 	earlier := c.finished[t.fn]
+	isNearRoot := e.from.depth < 3 && (e.from.mode == openTexts || e.from.origin != nil && !e.from.origin.isShared)
 	given := make([]value, len(t.fn.params))
 	isAlike := func(f *frame) bool {
 		for i, param := range t.fn.params {
@@ -223,7 +236,10 @@ func (c *collector) frameFor(e edge, t target) *frame {
 		return f.outer == t.outer
 	}
 	for _, v := range slices.Backward(earlier[max(len(earlier)-maxCompared, 0):]) {
-		if isAlike(v.frame) {
+		if (!v.isCoarse || !isNearRoot) && isAlike(v.frame) {
+			if v.isCoarse {
+				c.merges++
+			}
 			return v.frame
 		}
 	}

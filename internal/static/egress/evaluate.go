@@ -15,6 +15,7 @@ type evaluator struct {
 
 	frames    map[frameKey]*frame
 	origins   map[frameKey]*origin
+	merges    int // calls that were given a frame for all calls, for want of room
 	things    []thing
 	thingIDs  map[thing]int32
 	open      map[string]point // the parameter of each Param hole

@@ -132,6 +132,7 @@ func (e *evaluator) beside(first *frame, key frameKey) *frame {
 	// The calls nearest to an origin matter most, and may use more of the shared cap.
 	in := key.fn.body
 	if !e.spend(in) || from.isShared && e.exceeds(tooManyShared, key.fn.shared<<min(first.depth, 3)+1, in) || e.exceeds(tooManyCopies, from.copies[key.fn]+1, in) || e.exceeds(tooManyFrames, from.frames+1, in) {
+		e.merges++
 		e.frames[key] = e.frameIn(key.fn, allCalls)
 		return e.frames[key]
 	}

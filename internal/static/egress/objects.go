@@ -47,7 +47,7 @@ func (e *evaluator) settings(f *frame, holder ref, slot symbol, reader *node) (s
 		replaces := false
 		switch {
 		case op.Code == summary.Store && isBase && op.Sym == slot:
-			more, replaces = []thing{{f, op.Arg(1)}}, isBeside(op, &b.Ops[holder], 0)
+			more, replaces = []thing{{f, op.Arg(1)}}, isBeside(op, &b.Ops[holder], 0) && !op.Has(summary.Grows)
 		case (op.Code == summary.Store || op.Code == summary.Load) && isBase && op.Sym != slot:
 			continue
 		case (op.Code == summary.Call || op.Code == summary.Invoke) && hasSetters:
@@ -106,7 +106,7 @@ func storesThrough(fn *function, index int, slot symbol) (stores []*summary.Op) 
 func allReplace(found resolution, index int, slot symbol) bool {
 	for _, t := range found.targets {
 		stores := storesThrough(t.fn, index, slot)
-		if len(stores) == 0 || stores[0].Depth != 0 || stores[0].Scope != t.fn.scope {
+		if len(stores) == 0 || stores[0].Has(summary.Grows) || stores[0].Depth != 0 || stores[0].Scope != t.fn.scope {
 			return false
 		}
 		for _, user := range t.fn.body.Users(t.fn.param(index)) {

@@ -90,7 +90,7 @@ type arrival struct {
 	rest *route
 	// refines says that a package below reports the same root as unproven, and
 	// this one only knows of another origin. One finding is enough for that,
-	// and for a command line that was lost.
+	// and for a command line that was lost, or merged with all others.
 	refines bool
 }
 
@@ -101,7 +101,7 @@ func (p *placer) walkUp(s *send) *walk {
 	var visited []*vertex
 	var level []arrival
 	for _, h := range s.hits {
-		level = append(level, arrival{edge: h.edge, refines: s.kind == stubs.Run && s.program == ""})
+		level = append(level, arrival{edge: h.edge, refines: s.kind == stubs.Run && (s.program == "" || h.from.isMerged())})
 	}
 	for len(level) > 0 {
 		level = slices.DeleteFunc(level, func(a arrival) bool {

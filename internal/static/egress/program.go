@@ -120,6 +120,10 @@ func (fn *function) param(i int) ref {
 	return summary.None
 }
 
+func (fn *function) takesText() bool {
+	return slices.ContainsFunc(fn.params, func(r ref) bool { return r != summary.None && holdsText(&fn.body.Ops[r]) })
+}
+
 // method returns the function's name within its type, if it is a method.
 func (fn *function) method() string {
 	if fn.scope != 0 || fn.body.receiver == nil {

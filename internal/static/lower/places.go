@@ -270,9 +270,13 @@ func (l *lowerer) store(p place, at ast.Node, r ref, how update) {
 		}
 	case r == none || class <= summary.Number:
 	case p.slot != "":
-		op := summary.Op{Code: summary.Store, Sym: p.slot, Args: []ref{p.base, l.when(l.guard, l.additionTo(p, r))}}
+		stored := l.additionTo(p, r)
+		op := summary.Op{Code: summary.Store, Sym: p.slot, Args: []ref{p.base, l.when(l.guard, stored)}}
 		if p.embedded {
 			op.Flags = summary.Embedded
+		}
+		if how != replace || stored != r {
+			op.Flags |= summary.Grows
 		}
 		if p.base != none && l.classAt(r) < summary.Callable {
 			at = nil // only handing over a function, or setting a variable, can be a finding

@@ -103,7 +103,7 @@ type Flags uint16
 
 const (
 	Cell     Flags = 1 << iota // Write operations on its aliases add to its value
-	Grows                      // a Write appends, so its place in the text is not known
+	Grows                      // a Store adds to what is there; a Write appends to a text
 	Each                       // an Elem is the variable of a loop over all elements
 	Fresh                      // the value is new, and no alias of its arguments
 	Keyed                      // a Load or Store is of a registry
