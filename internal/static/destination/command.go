@@ -48,7 +48,8 @@ func JudgeCommand(list, stdin Value) (runs []Run, unknown bool) {
 		}
 	}
 	// A lost word counts if it may be the name of a program, or of a known one's subcommand.
-	mayBeKnown := verdict.UnknownProgram && slices.ContainsFunc(list, func(t Term) bool {
+	isEarly := slices.ContainsFunc(list, func(t Term) bool { return t.Text == lostText && t.At > Anywhere && t.At <= maxSubcommand })
+	mayBeKnown := (verdict.UnknownProgram || isEarly) && slices.ContainsFunc(list, func(t Term) bool {
 		return t.At == 1 && (command.IsProgram(string(t.Text)) || t.Text == lostText) || t.Text == lostText && argv[0].Repeats
 	})
 	for _, r := range verdict.Deciding {
@@ -58,6 +59,8 @@ func JudgeCommand(list, stdin Value) (runs []Run, unknown bool) {
 	}
 	return runs, verdict.UnknownProgram
 }
+
+const maxSubcommand Place = 3 // as in "go mod download"
 
 // holeRunes numbers holes as package command wants them, from firstHoleRune.
 type holeRunes []Hole
