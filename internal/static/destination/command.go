@@ -50,7 +50,7 @@ func JudgeCommand(list, stdin Value) (runs []Run, unknown bool) {
 	// A lost word counts if it may be the name of a program, or of a known one's subcommand.
 	isEarly := slices.ContainsFunc(list, func(t Term) bool { return t.Text == lostText && t.At > Anywhere && t.At <= maxSubcommand })
 	mayBeKnown := (verdict.UnknownProgram || isEarly) && slices.ContainsFunc(list, func(t Term) bool {
-		return t.At == 1 && (command.IsProgram(string(t.Text)) || t.Text == lostText) || t.Text == lostText && argv[0].Repeats
+		return t.At == 1 && (command.IsProgram(string(t.Text)) || strings.HasSuffix(string(t.Text), string(lostText))) || t.Text == lostText && argv[0].Repeats
 	})
 	for _, r := range verdict.Deciding {
 		if hole := holes[r-firstHoleRune]; hole.Kind == Param || hole.Kind == Lost && mayBeKnown {
