@@ -18,6 +18,7 @@ var (
 	count    = flag.Int("programs", 150, "how many programs to generate")
 	seed     = flag.Uint64("seed", 1, "which programs to generate")
 	toShrink = flag.Int("shrink", 3, "how many failing programs to shrink and print")
+	misses   = flag.Bool("misses", false, "also take the routes that are known to be missed")
 	saveTo   = flag.String("save", "", "a `folder` for the failing programs, instead of printing them")
 )
 
@@ -35,17 +36,18 @@ func TestEveryAttemptIsPredicted(t *testing.T) {
 	if testing.Short() {
 		t.Skip("builds and analyses many programs")
 	}
-	if *count == 150 && *seed == 1 {
-		t.Skip("the engine does not follow all of these routes yet: give -programs or -seed")
-	}
 	nstest.Require(t)
 	nstest.RequireProgram(t, "curl")
 	t.Setenv(cache.EnvVar, t.TempDir())
 
 	r := rand.New(rand.NewPCG(*seed, 0))
 	programs := make([]program, *count)
+	without := knownMisses
+	if *misses {
+		without = nil
+	}
 	for i := range programs {
-		programs[i] = generate(r)
+		programs[i] = generate(r, without)
 	}
 	var failures []failure
 	named, allowed, faults := 0, 0, map[fault]int{}
