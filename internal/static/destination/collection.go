@@ -89,6 +89,19 @@ func (v Value) Append(tail Value) Value {
 	return v
 }
 
+// Loosened returns the list with no order past its first words, so that one that
+// is appended to by recursion stops growing.
+func (v Value) Loosened() Value {
+	var out Value
+	for _, t := range v {
+		if t.At > maxSubcommand {
+			t.At = Anywhere
+		}
+		out = out.with(t)
+	}
+	return out
+}
+
 // Drop returns the list without its first n elements.
 func (v Value) Drop(n Place) Value {
 	var out Value

@@ -40,8 +40,12 @@ func JudgeCommand(list, stdin Value) (runs []Run, unknown bool) {
 		} else if run.Address != "" {
 			v = JudgeAddress(holes.decode(run.Address).withVariables())
 		}
-		if v.State == Known && slices.ContainsFunc(list, func(t Term) bool { return t.Doubtful && t.Text.contains(v.Host) }) {
-			v = Verdict{State: Unproven}
+		// Among more loose words than fit, most belong to other command lines.
+		isSure := func(t Term) bool {
+			return !t.Doubtful && strings.Contains(strings.ToLower(string(t.Text)), strings.TrimPrefix(v.Host, "*")) && (t.At != Anywhere || !slices.Contains(list, lostTerm))
+		}
+		if v.State == Known && !v.IsIP() && !slices.ContainsFunc(slices.Concat(list, stdin), isSure) {
+			v = Verdict{State: Unproven, Origin: observed.Origin{Kind: observed.Tool, Name: tool}}
 		}
 		if v.State != Local {
 			runs = append(runs, Run{run.Program, v})

@@ -29,7 +29,13 @@ type vertex struct {
 }
 
 // isMerged reports whether the vertex stands for many calls with different texts.
-func (v *vertex) isMerged() bool { return v.mode == allCalls && v.fn.takesText() }
+func (v *vertex) isMerged() bool {
+	f := v.frame
+	for f.mode == oneCall && f.caller.fn.takesText() {
+		f = f.caller
+	}
+	return f.mode == allCalls && f.fn.takesText()
+}
 
 // An edge is an operation in a vertex.
 type edge struct {

@@ -119,7 +119,7 @@ func (e *evaluator) node(f *frame, r ref) *node {
 	}
 	n = &node{in: f.fn.body, compute: func(self *node) value { return e.compute(f, r, self) }}
 	if op.Code == summary.Apply && op.Sym == appendFunction {
-		n.widen = func(v value) value { return v.Placed(destination.Anywhere) }
+		n.widen = value.Loosened
 	} else if op.Code == summary.Apply && destination.Functions[string(op.Sym)].Builds {
 		n.widen = value.Widened
 	}
@@ -303,7 +303,11 @@ func (e *evaluator) result(f *frame, op *summary.Op, reader *node) (v value) {
 		return lostValue
 	}
 	for _, t := range found.targets {
-		v = e.union(v, e.returned(e.enter(f, call, t), op.N, reader))
+		if param := t.fn.returnedParam(op.N); param != nil && t.receiver == nil {
+			v = e.union(v, e.argument(f, call, t.fn, param, reader)) // a chain of setters needs no frames
+		} else {
+			v = e.union(v, e.returned(e.enter(f, call, t), op.N, reader))
+		}
 	}
 	if summary.Shape(f.fn.body.Ops[call].N) != summary.Plain && f.fn.body.Ops[call].Code == summary.Invoke {
 		return v.Union(replyValue)

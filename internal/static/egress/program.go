@@ -124,6 +124,20 @@ func (fn *function) takesText() bool {
 	return slices.ContainsFunc(fn.params, func(r ref) bool { return r != summary.None && holdsText(&fn.body.Ops[r]) })
 }
 
+// returnedParam returns the parameter that a result always is, if there is one.
+func (fn *function) returnedParam(index int32) (param *summary.Op) {
+	for _, r := range fn.returns {
+		if op := &fn.body.Ops[r]; op.N == index {
+			returned := &fn.body.Ops[op.Arg(0)]
+			if returned.Code != summary.Param || returned.Scope != fn.scope || param != nil && param != returned {
+				return nil
+			}
+			param = returned
+		}
+	}
+	return param
+}
+
 // method returns the function's name within its type, if it is a method.
 func (fn *function) method() string {
 	if fn.scope != 0 || fn.body.receiver == nil {

@@ -300,6 +300,9 @@ func (l *lowerer) additionTo(p place, r ref) ref {
 		return r
 	}
 	for i, arg := range op.Args {
+		for l.ops[arg].Code == summary.Union && l.ops[arg].Flags == 0 && len(l.ops[arg].Args) == 1 {
+			arg = l.ops[arg].Args[0]
+		}
 		if list := &l.ops[arg]; list.Code == summary.Load && list.Sym == p.slot && list.Arg(0) == p.base {
 			return l.cell(l.classAt(r), summary.Fresh, l.placed(op.Args[1-i], destination.Anywhere, l.isList(elementOf(p.typ))))
 		}
