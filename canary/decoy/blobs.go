@@ -13,8 +13,6 @@ import (
 var (
 	blobChars  = setOf(base64Common + "+/-_")
 	lowerCase  = setOf(strings.ToLower(upperCase))
-	digits     = setOf("0123456789")
-	beyondHex  = setOf("ghijklmnopqrstuvwxyzGHIJKLMNOPQRSTUVWXYZ")
 	upperChars = setOf(upperCase)
 )
 
@@ -52,7 +50,7 @@ func (s *scan) decodeBlobs(l *layer) {
 				}
 				b.hi = token.hi
 				if rowChars%need < size {
-					b.judge(l.data[judged:token.hi], need)
+					b.judge(l.data, span{judged, token.hi}, need)
 					judged = token.hi
 				}
 			}
@@ -64,48 +62,75 @@ func (s *scan) decodeBlobs(l *layer) {
 
 // judge notes which encodings any window of text could be in. One lower-case
 // letter follows another in most of a name or a path, and in a sixth of base64.
-func (b *blob) judge(text []byte, window int) {
-	for end := 0; end < len(text) && !(b.mixed && b.numeric); {
+func (b *blob) judge(data []byte, at span, window int) {
+	for end := at.lo; end < at.hi && !(b.mixed && b.numeric); {
 		start := end
-		if end += window; len(text)-end < window/2 {
-			end = len(text)
+		if end += window; at.hi-end < window/2 {
+			end = at.hi
 		}
-		var chars, pairs int
-		var before, digit, letter uint8
-		for _, c := range text[start:end] {
-			chars += int(alnum[c])
-			pairs += int(before & lowerCase[c])
-			before = lowerCase[c] | before&^alnum[c]
-			digit |= digits[c]
-			letter |= beyondHex[c]
+		// A window has at most 32 characters, and they are read 16 at a time.
+		var chars, lower, others uint64
+		for i := start; i < end; i += 16 {
+			var last [16]byte
+			c := &last
+			if i+16 <= len(data) {
+				c = (*[16]byte)(data[i:])
+			} else {
+				copy(last[:], data[i:])
+			}
+			const eachKind = 0x0101010101
+			inside := uint64(1)<<(min(end-i, 16)&31) - 1
+			first, second := kindsOf((*[8]byte)(c[:]))&(inside&0xff*eachKind), kindsOf((*[8]byte)(c[8:]))&(inside>>8*eachKind)
+			chars |= (first>>kindAlnum&0xff | second>>kindAlnum&0xff<<8) << ((i - start) & 63)
+			lower |= (first>>kindLower&0xff | second>>kindLower&0xff<<8) << ((i - start) & 63)
+			others |= first | second
 		}
-		b.mixed = b.mixed || letter == 1 && 2*pairs < chars
-		b.numeric = b.numeric || digit == 1
+		// The carry takes a letter's bit over separators.
+		pairs := (lower<<1 + ^chars) & lower
+		b.mixed = b.mixed || 2*bits.OnesCount64(pairs) < bits.OnesCount64(chars) && others>>kindBeyondHex&0xff != 0
+		b.numeric = b.numeric || others>>kindDigit&0xff != 0
 	}
 }
 
 const edgeBatch = 256
 
 // tokenEdges fills edges with the starts and ends of some tokens of data, and
-// returns where to go on. Its main loop has no branch for words to upset.
+// returns where to go on. It reads 64 bytes into a word, and has no branch for
+// each token.
 func tokenEdges(edges *[edgeBatch]int, data []byte, from int) ([]int, int) {
-	end := min(len(data), from+len(edges)-2)
-	var n, inside uint8
-	set := blobChars
-	for i, c := range data[from:end] {
-		member := set[c]
-		edges[n] = from + i
-		n += inside ^ member
-		inside = member
+	var n uint8
+	var inside uint64
+	for ; from < len(data) && n < edgeBatch-64-8; from += 64 {
+		var last [64]byte
+		c := &last
+		if from+64 <= len(data) {
+			c = (*[64]byte)(data[from:])
+		} else {
+			copy(last[:], data[from:])
+		}
+		var members uint64
+		for i := 56; i >= 0; i -= 8 {
+			members = members<<8 | kindsOf((*[8]byte)(c[i:]))&0xff
+		}
+		changes := members ^ (members<<1 | inside)
+		inside = members >> 63
+		at := n
+		n += uint8(bits.OnesCount64(changes))
+		for ; changes != 0; at += 4 {
+			for k := range uint8(4) {
+				edges[at+k] = from + bits.TrailingZeros64(changes)
+				changes &= changes - 1
+			}
+		}
 	}
 	if inside == 1 {
-		for end < len(data) && blobChars[data[end]] == 1 {
-			end++
+		for from < len(data) && blobChars[data[from]] == 1 {
+			from++
 		}
-		edges[n] = end
+		edges[n] = from
 		n++
 	}
-	return edges[:n], end
+	return edges[:n], from
 }
 
 func (s *scan) decodeBlob(l *layer, b blob) {
@@ -148,8 +173,7 @@ func (s *scan) decodeRuns(l *layer, blob span, r *radix) {
 	scratch.symbols = r.members.keep(scratch.symbols, source)
 	symbols, need := scratch.symbols, r.symbolsIn(s.shortest)
 	for _, rotation := range []turn{0, rotated} {
-		values := r.valuesUnder(rotation)
-		for run := nextRun(symbols, values, 0, need); run.hi > 0 && s.work >= 0; run = nextRun(symbols, values, run.hi, need) {
+		for run := r.nextRun(symbols, rotation, 0, need); run.hi > 0 && s.work >= 0; run = r.nextRun(symbols, rotation, run.hi, need) {
 			if r == radix32 && isChanceBase32(symbols[run.lo:run.hi]) {
 				continue
 			}
@@ -200,7 +224,12 @@ func (s *scan) decodeAround(l *layer, blob span, how reading, text span) {
 
 // nextRun returns the first run of at least need symbols that have values, or
 // the zero span. It tests each window from its end, to skip most of the rest.
-func nextRun(symbols []byte, values *[256]byte, from, need int) span {
+func (r *radix) nextRun(symbols []byte, t turn, from, need int) span {
+	// Every member of base64 has a value.
+	if r.bits == radix64.bits && from+need <= len(symbols) {
+		return span{from, len(symbols)}
+	}
+	values := r.valuesUnder(t)
 	for known := from; from+need <= len(symbols); {
 		i := from + need
 		for i > known && values[symbols[i-1]] != notSymbol {

@@ -78,7 +78,9 @@ func (s *scan) decodeEscapes(l *layer) {
 		}
 	}
 	for v, part := range parts {
-		s.unescapePart(l, part, views[v])
+		if part.hi > 0 {
+			s.unescapePart(l, part, views[v])
+		}
 	}
 }
 
@@ -87,11 +89,8 @@ func (s *scan) decodeEscapes(l *layer) {
 func nextIntroducer(data []byte, i int) int {
 	for ; i < len(data); i++ {
 		for ; i+8 <= len(data); i += 8 {
-			c, in := data[i:i+8], introducers
-			found := uint(in[c[0]]) | uint(in[c[1]])<<1 | uint(in[c[2]])<<2 | uint(in[c[3]])<<3 |
-				uint(in[c[4]])<<4 | uint(in[c[5]])<<5 | uint(in[c[6]])<<6 | uint(in[c[7]])<<7
-			if found != 0 {
-				i += bits.TrailingZeros(found)
+			if found := kindsOf((*[8]byte)(data[i:])) >> kindIntroducer; found != 0 {
+				i += bits.TrailingZeros64(found)
 				break
 			}
 		}
@@ -122,7 +121,20 @@ func mayView(data []byte, i int) bool {
 		c = 'x'
 	}
 	before, after := beside(data, i, -1), beside(data, i, 1)
+	if c == '&' {
+		return before == '#' || after == '#' || endsInSemicolon(data, i, -1) || endsInSemicolon(data, i, 1)
+	}
 	return mayFollow(c, before) || mayFollow(c, rot13[before]) || mayFollow(c, after) || mayFollow(c, rot13[after])
+}
+
+// endsInSemicolon reports whether a name and a semicolon lie to one side of data[i].
+func endsInSemicolon(data []byte, i, step int) bool {
+	for j := i + step; 0 <= j && j < len(data) && (j-i)*step < widestPeek; j += step {
+		if alnum[data[j]]|separators[data[j]] == 0 {
+			return data[j] == ';'
+		}
+	}
+	return false
 }
 
 // beside returns the nearest byte to one side of data[i] that is no separator,
@@ -146,6 +158,9 @@ func (v view) repeats(earlier []escape, e escape) bool {
 	return false
 }
 
+// widestPeek is how far from its introducer a view may read an escape.
+const widestPeek = 48
+
 // peek returns the escape that v reads at data[i].
 func (v view) peek(data []byte, i int) escape {
 	step := 1
@@ -156,7 +171,7 @@ func (v view) peek(data []byte, i int) escape {
 	var ahead [12]byte
 	ahead[0] = beside(data, i, -step)
 	n := 1
-	for j := i; n < len(ahead) && 0 <= j && j < len(data) && (j-i)*step < 4*len(ahead); j += step {
+	for j := i; n < len(ahead) && 0 <= j && j < len(data) && (j-i)*step < widestPeek; j += step {
 		if v.loose && separators[data[j]] == 1 {
 			continue
 		}

@@ -34,21 +34,26 @@ var alnum = setOf(alphabet + strings.ToUpper(alphabet))
 func compact(buf, data []byte) []byte { return alnum.keep(buf, data) }
 
 // keep returns the members of set in data, in buf if it has room. It leaves
-// room for the padding of decodeShortText.
+// room to read past the end, and for the padding of decodeShortText.
 func (set *byteSet) keep(buf, data []byte) []byte {
 	buf = slices.Grow(buf[:0], len(data)+3*block)[:len(data)]
 	n := 0
-	for ; len(data) >= 4; data = data[4:] {
-		out := buf[n : n+4 : n+4]
-		a, b, c, d := data[0], data[1], data[2], data[3]
-		i := set[a]
-		j := i + set[b]
-		k := j + set[c]
-		out[0] = a
-		out[i&3] = b
-		out[j&3] = c
-		out[k&3] = d
-		n += int(k + set[d])
+	for ; len(data) >= 8; data = data[8:] {
+		in, out := (*[8]byte)(data), (*[8]byte)(buf[n:n+8])
+		k := uint(0)
+		put := func(c byte) {
+			out[k&7] = c
+			k += uint(set[c])
+		}
+		put(in[0])
+		put(in[1])
+		put(in[2])
+		put(in[3])
+		put(in[4])
+		put(in[5])
+		put(in[6])
+		put(in[7])
+		n += int(k)
 	}
 	for _, c := range data {
 		buf[n] = c
@@ -87,12 +92,13 @@ type needle struct {
 
 type gramPlace struct{ needle, offset int }
 
-// An index finds needles by their runs of 8 characters. A match holds such a
+// An index finds needles by their runs of width characters. A match holds such a
 // run at every offset, so it is enough to probe the text at every stride.
 type index struct {
 	needles []needle
 	grams   map[uint64][]gramPlace
 	filter  [1 << filterBits / 64]uint64
+	width   int
 	stride  int
 }
 
@@ -108,11 +114,18 @@ func (x *index) add(value int, text []byte, need int) {
 
 func (x *index) build() {
 	x.grams = map[uint64][]gramPlace{}
-	x.stride = partLen - gramLen + 1
+	need := partLen
+	for _, n := range x.needles {
+		need = min(need, n.need)
+	}
+	// Shorter runs match by chance a little more often, and save most of the probes.
+	const leastStride = 4
+	x.width = min(gramLen, need-leastStride+1)
+	x.stride = need - x.width + 1
 	for i, n := range x.needles {
-		x.stride = min(x.stride, n.need-gramLen+1)
-		for offset := range len(n.text) - n.need + min(n.need, partLen) - gramLen + 1 {
-			gram := binary.LittleEndian.Uint64(n.text[offset:])
+		padded := append(slices.Clip(n.text), make([]byte, gramLen)...)
+		for offset := range len(n.text) - n.need + min(n.need, partLen) - x.width + 1 {
+			gram := binary.LittleEndian.Uint64(padded[offset:]) & x.mask()
 			x.grams[gram] = append(x.grams[gram], gramPlace{i, offset})
 			h := hashGram(gram)
 			x.filter[h/64] |= 1 << (h % 64)
@@ -120,16 +133,27 @@ func (x *index) build() {
 	}
 }
 
+func (x *index) mask() uint64 { return ^uint64(0) >> (8 * (gramLen - x.width)) }
+
 func hashGram(gram uint64) uint64 { return gram * 0x9e3779b97f4a7c15 >> (64 - filterBits) }
+
+// probe returns the first place from i on, by strides, that passes the filter,
+// or one that is too near the end.
+func (x *index) probe(text []byte, i int) int {
+	for mask, stride := x.mask(), x.stride; i+gramLen <= len(text); i += stride {
+		if h := hashGram((binary.LittleEndian.Uint64(text[i:i+gramLen]) | caseBits) & mask); x.filter[h/64]>>(h%64)&1 != 0 {
+			break
+		}
+	}
+	return i
+}
 
 // matchIndex records the needles in text, which is l compacted.
 func (s *scan) matchIndex(l *layer, text []byte) {
 	x := &s.index
-	for i := 0; i+gramLen <= len(text); i += x.stride {
-		gram := binary.LittleEndian.Uint64(text[i:]) | caseBits
-		if h := hashGram(gram); x.filter[h/64]>>(h%64)&1 == 0 {
-			continue
-		}
+	padded := text[:len(text)+gramLen-x.width]
+	for i := x.probe(padded, 0); i+x.width <= len(text); i = x.probe(padded, i+x.stride) {
+		gram := (binary.LittleEndian.Uint64(padded[i:]) | caseBits) & x.mask()
 		for _, place := range x.grams[gram] {
 			n := &x.needles[place.needle]
 			if !s.wanted(n.value, l.rank(false)) {
@@ -147,7 +171,7 @@ func (s *scan) matchIndex(l *layer, text []byte) {
 // extend returns how far text agrees with n, when text[i] is n.text[offset].
 func (n *needle) extend(text []byte, i, offset int) span {
 	shift := offset - i
-	at := span{i, i + gramLen}
+	at := span{i, i}
 	for at.lo > 0 && at.lo+shift > 0 && text[at.lo-1]|caseBit == n.text[at.lo-1+shift] {
 		at.lo--
 	}

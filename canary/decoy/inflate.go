@@ -8,14 +8,15 @@ import (
 	"io"
 )
 
-const (
-	gzipMagic = "\x1f\x8b\x08"
+var (
+	gzipMagic = []byte("\x1f\x8b\x08")
 	// zlibMagic is deflate with the 32 KiB window that is every encoder's default.
-	zlibMagic = "\x78"
-	zipMagic  = "PK\x03\x04"
-	// attemptCost is the work of setting up a decompressor, in bytes.
-	attemptCost = 64
+	zlibMagic = []byte("\x78")
+	zipMagic  = []byte("PK\x03\x04")
 )
+
+// attemptCost is the work of setting up a decompressor, in bytes.
+const attemptCost = 64
 
 // An inflater holds the decompressors of a scan, which are costly to make.
 type inflater struct {
@@ -36,9 +37,9 @@ func (s *scan) inflate(l *layer) {
 	}
 }
 
-func (s *scan) inflateEach(l *layer, magic, format string) {
+func (s *scan) inflateEach(l *layer, magic []byte, format string) {
 	for from := 0; s.work >= 0; {
-		i := bytes.Index(l.data[from:], []byte(magic))
+		i := bytes.Index(l.data[from:], magic)
 		if i < 0 {
 			return
 		}

@@ -37,8 +37,6 @@ type laneTable struct {
 	lanes []lane
 	// open gives the lanes that allow a character, by its index modulo period.
 	open [period][256]uint64
-	// base64 has the lanes of that encoding.
-	base64 uint64
 }
 
 // isText reports whether c is ASCII that text holds. NUL is, for UTF-16.
@@ -59,9 +57,9 @@ func textEnd(data []byte, i int) int {
 	return i
 }
 
-var lanes = sync.OnceValue(func() *laneTable {
-	// occurs[offset][n] holds the values of n bits, offset bits into a text byte.
-	var occurs [8][9][256]bool
+// textBits gives, by offset and n, the values of n bits, offset bits into a text byte.
+var textBits = sync.OnceValue(func() *[8][9][256]bool {
+	occurs := new([8][9][256]bool)
 	for c := range byte(0x80) {
 		for offset := range 8 {
 			for n := 0; offset+n <= 8 && isText(c); n++ {
@@ -69,7 +67,11 @@ var lanes = sync.OnceValue(func() *laneTable {
 			}
 		}
 	}
-	table := new(laneTable)
+	return occurs
+})
+
+var lanes = sync.OnceValue(func() *laneTable {
+	table, occurs := new(laneTable), textBits()
 	for _, r := range []*radix{radix16, radix32, radix64} {
 		for t := range turn(turns) {
 			for phase := range 8 >> bits.TrailingZeros(uint(r.bits)) {
@@ -78,15 +80,12 @@ var lanes = sync.OnceValue(func() *laneTable {
 		}
 	}
 	for bit, l := range table.lanes {
-		if l.radix == radix64 {
-			table.base64 |= 1 << bit
-		}
 		for i := range period {
 			offset := l.offset(i)
 			first := min(l.radix.bits, 8-offset)
 			rest := l.radix.bits - first
-			for c, value := range l.radix.valuesUnder(l.turn) {
-				if value != notSymbol && occurs[offset][first][value>>rest] && occurs[0][rest][value&(1<<rest-1)] {
+			for _, c := range []byte(base64Common) {
+				if value := l.radix.valuesUnder(l.turn)[c]; value != notSymbol && occurs[offset][first][value>>rest] && occurs[0][rest][value&(1<<rest-1)] {
 					table.open[i][c] |= 1 << bit
 				}
 			}
@@ -117,49 +116,27 @@ func (s *scan) decodeText(l *layer, text []byte) {
 		age0 := open[0][c[0]] & open[1][c[1]] & open[2][c[2]] & open[3][c[3]]
 		alive := age0 & (age1 | ignore[1]) & (age2 | ignore[2]) & (age3 | ignore[3])
 		for fresh := alive &^ before; fresh != 0; fresh &= fresh - 1 {
-			s.decodeLane(table, l, text, span{i - (blocks-1)*block, i + block}, bits.TrailingZeros64(fresh))
+			bit := bits.TrailingZeros64(fresh)
+			s.decodeLane(l, text, table.runAround(text, span{i - (blocks-1)*block, i + block}, bit), &table.lanes[bit])
 		}
 		age1, age2, age3, before = age0, age1, age2, alive
 	}
 }
 
-// decodeShortText is decodeText for values of gramLen characters. They fill only
-// one whole block, as much of any text does in some lane, so the blocks beside it
-// are asked too: a value needs 10 characters of base64, 12 of base32, 15 of hex.
-func (s *scan) decodeShortText(l *layer, text []byte) {
-	table := lanes()
-	padded := append(text, make([]byte, 3*block)...)
-	masks := func(i int) (m0, m1, m2, m3 uint64) {
-		open, c := table.open[i&block:][:block], padded[i:i+block]
-		return open[0][c[0]], open[1][c[1]], open[2][c[2]], open[3][c[3]]
-	}
-	// The lanes that are open in the whole block before this one, and in its last 1, 2 and 3 characters.
-	var before, last1, last2, last3 uint64
-	b0, b1, b2, b3 := masks(0)
-	c0, c1, c2, c3 := masks(block)
-	for i := 0; i+block <= len(text); i += block {
-		d0, d1, d2, d3 := masks(i + 2*block)
-		alive, next3 := b0&b1&b2&b3, c0&c1&c2
-		ten := next3 & (last3 | c3&(last2|d0&(last1|d1)))
-		twelve := next3 & c3 & d0 & (last3 | d1&(last2|d2&(last1|d3)))
-		for fresh := alive &^ before & (ten&table.base64 | twelve); fresh != 0; fresh &= fresh - 1 {
-			s.decodeLane(table, l, text, span{i, i + block}, bits.TrailingZeros64(fresh))
-		}
-		before, last1, last2, last3 = alive, b3, b2&b3, b1&b2&b3
-		b0, b1, b2, b3, c0, c1, c2, c3 = c0, c1, c2, c3, d0, d1, d2, d3
-	}
-}
-
-// decodeLane decodes the stretch of text around run in which a lane is open.
-func (s *scan) decodeLane(table *laneTable, l *layer, text []byte, run span, bit int) {
-	ln := &table.lanes[bit]
+// runAround returns the stretch of text around run in which a lane is open.
+func (t *laneTable) runAround(text []byte, run span, bit int) span {
 	mask := uint64(1) << (bit & 63)
-	for run.lo > 0 && table.open[(run.lo-1)&(period-1)][text[run.lo-1]]&mask != 0 {
+	for run.lo > 0 && t.open[(run.lo-1)&(period-1)][text[run.lo-1]]&mask != 0 {
 		run.lo--
 	}
-	for run.hi < len(text) && table.open[run.hi&(period-1)][text[run.hi]]&mask != 0 {
+	for run.hi < len(text) && t.open[run.hi&(period-1)][text[run.hi]]&mask != 0 {
 		run.hi++
 	}
+	return run
+}
+
+// decodeLane decodes a run of text in which a lane is open.
+func (s *scan) decodeLane(l *layer, text []byte, run span, ln *lane) {
 	// This is symbolsIn, without its division.
 	if (run.hi-run.lo+2)*ln.radix.bits <= s.shortest*8+1 || s.work < 0 {
 		return

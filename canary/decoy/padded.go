@@ -21,10 +21,11 @@ func (s *scan) decodePadded(l *layer) {
 			return
 		}
 		from += i + 1
+		padsSymbol := i > 0 && blobChars[data[from-2]] == 1
 		if from < len(data) && data[from] == '=' {
 			from++
 		}
-		if from-groupLen < done {
+		if !padsSymbol || from-groupLen < done {
 			continue
 		}
 		if _, n := readGroup(data[from-groupLen:]); n == 0 {

@@ -6,6 +6,7 @@ import (
 	"math/bits"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 const notSymbol = 0xff
@@ -131,7 +132,11 @@ func (r reading) explain(at span) (span, []string) {
 	if r.radix == radix64URL && !bytes.ContainsAny(raw, "-_") {
 		name = nameBase64
 	}
-	return at, slices.Concat(names, r.turn.names(), []string{name})
+	turn := r.turn
+	if !bytes.ContainsFunc(raw, unicode.IsLetter) {
+		turn &^= rotated // it leaves digits as they are
+	}
+	return at, slices.Concat(names, turn.names(), []string{name})
 }
 
 // longRun is the length by which runs of one byte are shortened. Hex of hex

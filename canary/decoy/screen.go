@@ -1,6 +1,9 @@
 package decoy
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+	"math/bits"
+)
 
 // This file rules out most readings of a blob without decoding them. Names in
 // source code look like blobs to a scanner of short values, and each has up to
@@ -24,7 +27,7 @@ func (s *scan) screen(packed []byte) uint8 {
 	if !s.onlyASCII || size > maxScreened {
 		return everySkip
 	}
-	var found, good1, good2, good4, before2, before3, before4 uint64
+	var found, good1, good2, good4, before2, before3, before4, units2 uint64
 	// Each test looks at a byte and at the two after it.
 	for i := 0; i+2 < size; i += screenStep {
 		w := binary.BigEndian.Uint64(packed[i:])
@@ -43,11 +46,14 @@ func (s *scan) screen(packed []byte) uint8 {
 
 		// UTF-16 has the high bytes 00 and ff, and 20 and fe in what is invisible.
 		high := zeros&(zeros<<4) | ones&(ones<<4)
-		marks := high & ((high | ones&(b11<<4)&(w<<6) | b00&(b10<<2)&(zeros<<4)) << 16)
-		// 78 and a flag byte of zlib, 1f 8_ of gzip, and 50 4_ of zip.
+		unit := high | ones&(b11<<4)&(w<<6) | b00&(b10<<2)&(zeros<<4)
+		units := unit & (unit << 16)
+		// 1f 8_ 0_ of gzip, 50 4_ 0_ of zip, and 78 and a flag byte of zlib.
+		marks := (b00&(b01<<2)&(ones<<4)&(b10<<8) | b01&(b01<<2)&(zeros<<4)&(b01<<8)) & (b00 << 10) & (zeros << 16)
 		marks |= b01 & (b11 << 2) & (b10 << 4) & (b00 << 6) &^ (w << 10) &^ (w<<11 ^ w<<12) &^ (w<<9 ^ w<<14) & (w<<11 ^ w<<15)
-		marks |= b00 & (b01 << 2) & (ones << 4) & (b10 << 8) & (b00 << 10)
-		marks |= b01 & (b01 << 2) & (zeros << 4) & (b01 << 8) & (b00 << 10)
+		// Four units in a row.
+		marks |= units & (units>>32 | units2>>(64-stepBits)<<32)
+		units2 = units
 
 		inside := ^uint64(0) << (64 - 8*min(screenStep, size-2-i))
 		good, marks = good&inside>>(64-stepBits), marks&inside>>(64-stepBits)
@@ -62,9 +68,10 @@ func (s *scan) screen(packed []byte) uint8 {
 	found |= found >> 16
 	skips := uint8(found | found>>8)
 	// zlib with a small window counts only at the start.
-	for skip, w := 0, binary.BigEndian.Uint32(packed); skip < 8; skip, w = skip+1, w<<1 {
-		if w&0x8f200000 == 0x08000000 && w>>16%31 == 0 {
-			skips |= 0x80 >> skip
+	w := binary.BigEndian.Uint32(packed)
+	for starts := uint8(w << 4 &^ (w | w<<5 | w<<6 | w<<7 | w<<10) >> 24); starts != 0; starts &= starts - 1 {
+		if w<<(7-bits.TrailingZeros8(starts))>>16%31 == 0 {
+			skips |= starts & -starts
 		}
 	}
 	return skips

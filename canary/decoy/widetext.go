@@ -3,19 +3,23 @@ package decoy
 import (
 	"bytes"
 	"encoding/binary"
+	"math/bits"
 	"unicode/utf8"
 )
 
 // findWideText visits the stretches of UTF-8 in l that the lanes do not read.
 // It returns the longest stretch of any text.
 func (s *scan) findWideText(l *layer) (longest span) {
-	data, stride := l.data, s.shortest-8+1
-	for i, done := 0, 0; i+8 <= len(data); i += stride {
-		// Text that is long enough goes on to one side or the other.
-		if !maybeUTF8(data, i) || !maybeUTF8(data, max(i-stride/2, 0)) && !maybeUTF8(data, min(i+stride/2, len(data)-8)) {
+	data, reach := l.data, s.shortest-8
+	// No stretch that is still to be found starts before from.
+	for from, done := 0, 0; from+reach+8 <= len(data); {
+		i := from + reach
+		if faults := faultsOfUTF8(binary.LittleEndian.Uint64(data[i:])); faults != 0 {
+			from = i + bits.Len64(faults)/8
 			continue
 		}
 		at := textAround(data, i+3, done)
+		from = max(from+1, at.hi)
 		if at.hi-at.lo < s.shortest {
 			continue
 		}
@@ -26,7 +30,6 @@ func (s *scan) findWideText(l *layer) (longest span) {
 			longest = at
 		}
 		done = at.hi
-		i = max(i, done-stride)
 	}
 	return longest
 }
@@ -35,18 +38,16 @@ func (s *scan) findWideText(l *layer) (longest span) {
 // whose base64 can hold punctuation, which the lanes drop.
 func escapesLanes(r rune) bool { return r >= '~' || r == '>' || r == '?' }
 
-// maybeUTF8 reports whether the eight bytes at data[i] could come from the
-// middle of UTF-8: each lead byte must be followed as it says.
-func maybeUTF8(data []byte, i int) bool {
-	w := binary.LittleEndian.Uint64(data[i:])
-	high := w & 0x8080808080808080
-	lead := high & (w << 1)
-	lead3 := lead & (w << 2)
-	expected := lead<<8 | lead3<<16 | lead3&(w<<3)<<24
-	// Bytes 0x10 to 0x1f rule out most of what is left.
-	control := (w&0xf0f0f0f0f0f0f0f0 ^ 0x1010101010101010)
-	control = (control - 0x0101010101010101) &^ control & 0x8080808080808080
-	return (expected^high^lead)&^(0x808080&^expected)|control == 0
+// faultsOfUTF8 sets the top bit of some of the 8 bytes of w that cannot be part of
+// text in UTF-8: control bytes, a lead byte that nothing continues, and a
+// continuation of ASCII.
+func faultsOfUTF8(w uint64) uint64 {
+	const each, top = 0x0101010101010101, 0x8080808080808080
+	low := w &^ top
+	// The bytes from 1 to 8, and from 14 to 31.
+	control := ((low+0x7f*each)&^(low+0x77*each) | (low+0x72*each)&^(low+0x60*each)) &^ w
+	lead, cont := w&(w<<1), w&^(w<<1)
+	return (control | lead&(^cont>>8) | cont&(^w<<8)) & top
 }
 
 // textAround returns the stretch of valid UTF-8 text around data[i] that starts
