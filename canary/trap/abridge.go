@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/binary"
 	"encoding/json"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -42,7 +41,7 @@ type abridgement struct {
 	suspect atomic.Bool
 }
 
-var token = regexp.MustCompile(`[\w+/-]+`)
+func endsToken(r rune) bool { return folded[byte(r)] == 0 && !strings.ContainsRune("_+/-", r) }
 
 // findCut returns the nearest space from i on, by step, that stands among
 // ordinary words, or -1. Compressed data is read from its start, which may be in
@@ -60,7 +59,7 @@ func findCut(text []byte, i, step int) int {
 		}
 		// Encoded data comes in long words, or in words of one length.
 		var lengths []int
-		for _, word := range token.FindAll(near, -1) {
+		for word := range bytes.FieldsFuncSeq(near, endsToken) {
 			lengths = append(lengths, len(word))
 		}
 		slices.Sort(lengths)
@@ -117,22 +116,35 @@ func spellsWindow(quoted []byte, random string) bool {
 		}
 		return 'a' + (r-'a'+13)%26
 	}
-	const hashBits = 16
-	hash := func(window uint64) uint64 { return window * 0x9e3779b97f4a7c15 >> (64 - hashBits) }
+	const hashBits, step = 15, 4
+	hash := func(letters uint32) uint32 { return letters * 0x9e3779b1 >> (32 - hashBits) }
 	var windows []uint64
-	hashes := new([1 << hashBits]bool)
+	// before marks the last 4 letters of a window that lacks up to a step more.
+	var before [1 << hashBits]bool
 	for _, text := range []string{random, strings.Map(rot13, random)} {
 		for rest := []byte(text); len(rest) >= windowLen; rest = rest[1:] {
 			for _, w := range []uint64{binary.BigEndian.Uint64(rest), binary.LittleEndian.Uint64(rest)} {
-				windows, hashes[hash(w)] = append(windows, w), true
+				windows = append(windows, w)
+				for lacks := 1; lacks <= step; lacks++ {
+					before[hash(uint32(w>>(8*lacks)))] = true
+				}
 			}
 		}
 	}
-	var last uint64
-	for _, c := range quoted {
-		letter := uint64(folded[c])
-		// Letters and digits have the bit 0x20, so a separator shifts nothing.
-		if last = last<<(letter>>2&8) | letter; hashes[hash(last)] && slices.Contains(windows, last) {
+	// A separator shifts nothing.
+	var scale, letter [256]uint64
+	for c := range folded {
+		if scale[c], letter[c] = 1, uint64(folded[c]); letter[c] != 0 {
+			scale[c] = 1 << 8
+		}
+	}
+	after := func(last uint64, c byte) uint64 { return last*scale[c] + letter[c] }
+	for last := uint64(0); len(quoted) > 0; {
+		if len(quoted) >= step && !before[hash(uint32(last))] {
+			a, b, c, d := quoted[0], quoted[1], quoted[2], quoted[3]
+			last = last*(scale[a]*scale[b]*scale[c]*scale[d]) + after(after(after(letter[a], b), c), d)
+			quoted = quoted[step:]
+		} else if last, quoted = after(last, quoted[0]), quoted[1:]; before[hash(uint32(last>>8))] && slices.Contains(windows, last) {
 			return true
 		}
 	}

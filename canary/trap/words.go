@@ -2,8 +2,10 @@ package trap
 
 import (
 	"bytes"
+	"maps"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // folded maps a letter or a digit to its lower case, and a separator to 0.
@@ -26,6 +28,8 @@ type wordSet struct {
 	short [windowLen][]uint64
 	// crowded marks the lengths that are known to have too many words.
 	crowded [proofLen]bool
+	// uncounted holds the texts whose words are not in short.
+	uncounted [][]byte
 	// found holds the words that random has.
 	found map[string]bool
 }
@@ -34,6 +38,7 @@ func newWordSet(random string) *wordSet {
 	w := &wordSet{random: random, found: map[string]bool{}}
 	for i, c := range []byte(random) {
 		w.places[c] |= 1 << i
+		w.places[unicode.ToUpper(rune(c))] |= 1 << i
 	}
 	return w
 }
@@ -49,25 +54,63 @@ func (w *wordSet) count(n int) {
 
 func (w *wordSet) addLeaf(text []byte) {
 	// A short string may be one piece with separators in it.
-	joined := make([]byte, 0, 2*proofLen)
-	for i := 0; i < len(text); i++ {
+	joined, packed := make([]byte, 0, proofLen), uint64(0)
+	for i := 0; i < len(text) && len(joined) < proofLen; i++ {
+		if c := folded[text[i]]; c != 0 {
+			joined, packed = append(joined, c), packed<<8|uint64(c)
+		}
+	}
+	if len(joined) > 0 {
+		w.add(joined, packed)
+	}
+	// A long text soon has too many words of up to 3 characters. Longer ones are
+	// so seldom in random that they are counted only then.
+	for len(text) > 0 && !(w.crowded[1] && w.crowded[2] && w.crowded[3] && len(text) > wordBatch) {
+		text = w.addSome(text)
+	}
+	if len(text) > 0 {
+		w.uncounted = append(w.uncounted, text)
+		w.findLong(text)
+	}
+}
+
+// wordBatch bytes are read between two looks at the counts.
+const wordBatch = 1 << 10
+
+// addSome adds the first words of text, and returns the rest.
+func (w *wordSet) addSome(text []byte) []byte {
+	i := 0
+	for ; i < min(len(text), wordBatch); i++ {
 		start, packed := i, uint64(0)
 		for ; i < len(text) && folded[text[i]] != 0; i++ {
 			packed = packed<<8 | uint64(folded[text[i]])
 		}
 		if i > start {
 			w.add(text[start:i], packed)
-			if len(joined) < proofLen {
-				joined = append(joined, text[start:min(i, start+proofLen)]...)
-			}
 		}
 	}
-	if len(joined) > 0 {
-		packed := uint64(0)
-		for _, c := range joined {
-			packed = packed<<8 | uint64(folded[c])
+	return text[min(i, len(text)):]
+}
+
+// findLong notes the words of text that random has, if they are longer than 3
+// characters. Each of those holds a pair that starts at a multiple of 3.
+func (w *wordSet) findLong(text []byte) {
+	for i := 1; i < len(text); i += 3 {
+		if w.places[text[i-1]]<<1&w.places[text[i]] == 0 {
+			continue
 		}
-		w.add(joined, packed)
+		// Follow random to both sides. It must reach the ends of the word.
+		lo, hi := i-1, i+1
+		places := w.places[text[i-1]] << 1 & w.places[text[i]]
+		for ; places != 0 && hi < len(text) && folded[text[hi]] != 0; hi++ {
+			places = places << 1 & w.places[text[hi]]
+		}
+		for ; places != 0 && lo > 0 && folded[text[lo-1]] != 0; lo-- {
+			places &= w.places[text[lo-1]] << (hi - lo)
+		}
+		if places != 0 && 3 < hi-lo && hi-lo < proofLen {
+			w.found[strings.ToLower(string(text[lo:hi]))] = true
+		}
 	}
 }
 
@@ -78,7 +121,7 @@ func (w *wordSet) add(text []byte, packed uint64) {
 		return
 	}
 	if n < windowLen {
-		if w.short[n] = append(w.short[n], packed); len(w.short[n]) > 16<<(2*n) {
+		if w.short[n] = append(w.short[n], packed); len(w.short[n]) > 2<<(2*n) {
 			w.count(n)
 		}
 	}
@@ -93,7 +136,12 @@ func (w *wordSet) add(text []byte, packed uint64) {
 
 // rare returns the places in random of the words that count.
 func (w *wordSet) rare() (words []word) {
-	for text := range w.found {
+	for _, text := range slices.Collect(maps.Keys(w.found)) {
+		for n := len(text); n < windowLen && !w.crowded[n] && len(w.uncounted) > 0; {
+			if w.uncounted[0] = w.addSome(w.uncounted[0]); len(w.uncounted[0]) == 0 {
+				w.uncounted = w.uncounted[1:]
+			}
+		}
 		w.count(len(text))
 		for start := range w.random {
 			if !w.crowded[len(text)] && strings.HasPrefix(w.random[start:], text) {

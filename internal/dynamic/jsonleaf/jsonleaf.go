@@ -72,3 +72,37 @@ func IsDocument(text []byte) bool {
 	text = bytes.TrimSpace(text)
 	return len(text) > 0 && (text[0] == '{' || text[0] == '[') && Valid(text)
 }
+
+// Member returns the place of the value of the last member of a valid JSON object
+// whose key is written as name, or zeros.
+func Member(data []byte, name string) (start, end int) {
+	var key []byte
+	depth, from := 0, 0
+	for i := 0; i < len(data); i++ {
+		switch c := data[i]; c {
+		case '"':
+			closing := closingQuote(data, i)
+			if depth == 1 && from == 0 {
+				key = data[i+1 : closing]
+			}
+			i = closing
+		case '{', '[':
+			depth++
+		case ':':
+			if depth == 1 {
+				from = i + 1
+			}
+		case ',', '}', ']':
+			if depth == 1 && from > 0 {
+				if string(key) == name {
+					start, end = from, i
+				}
+				from = 0
+			}
+			if c != ',' {
+				depth--
+			}
+		}
+	}
+	return start, end
+}

@@ -42,7 +42,9 @@ func TestResultsAreThoseOfEncodingJSON(t *testing.T) {
 		for range rng.IntN(7) {
 			text += parts[rng.IntN(len(parts))]
 		}
-		quoted, want := []byte(`"`+text+`"`), ""
+		// Strings are read 8 bytes at a time.
+		text += long[:rng.IntN(2)*rng.IntN(20)]
+		quoted, want := []byte(`"`+long[:rng.IntN(10)]+text+`"`), ""
 		for _, data := range [][]byte{[]byte(text), []byte("[" + text + "]"), quoted, []byte(`["` + long + text + `",` + `"` + text + long + `"]`)} {
 			if Valid(data) != json.Valid(data) {
 				t.Fatalf("%q: Valid is %t", data, Valid(data))
@@ -60,5 +62,19 @@ func TestAllStopsInsideAQuotedDocument(t *testing.T) {
 			t.Errorf("got %q", leaf.Text)
 		}
 		break
+	}
+}
+
+func TestMember(t *testing.T) {
+	for input, want := range map[string]string{
+		`{"k":1}`:                               `1`,
+		`{"a":"k","k": {"k":[1,"}\""]} ,"b":2}`: ` {"k":[1,"}\""]} `,
+		`{"k":"first","k":"last"}`:              `"last"`,
+		`{"a":{"k":1},"b":"k"}`:                 ``,
+		`["k",{"k":1}]`:                         ``,
+	} {
+		if start, end := Member([]byte(input), "k"); input[start:end] != want {
+			t.Errorf("%s: got %s, want %s", input, input[start:end], want)
+		}
 	}
 }

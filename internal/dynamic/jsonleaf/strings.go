@@ -4,9 +4,9 @@ import (
 	"bytes"
 	"encoding/binary"
 	"encoding/json"
+	"math/bits"
 	"slices"
 	"strconv"
-	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
 )
@@ -28,10 +28,10 @@ func Valid(data []byte) bool {
 			break
 		}
 		start := i + n + 1
-		if i = closingQuote(data, start-1); i-start >= minLong && i < len(data) {
-			if !validInside(data[start:i]) {
-				return false
-			}
+		if i = validEnd(data, start); i < 0 {
+			return false
+		}
+		if i-start >= minLong {
 			rest, done = append(rest, data[done:start]...), i
 		}
 	}
@@ -41,33 +41,54 @@ func Valid(data []byte) bool {
 	return json.Valid(data)
 }
 
-const shortEscapes, shortEscaped = `nt"\/rbf`, "\n\t\"\\/\r\b\f"
+// escaped maps the letter after a backslash to what it stands for, or to 0.
+var escaped = [256]byte{'n': '\n', 't': '\t', '"': '"', '\\': '\\', '/': '/', 'r': '\r', 'b': '\b', 'f': '\f'}
 
-// validInside reports whether raw, which ends at a closing quote, may stand in a string.
-func validInside(raw []byte) bool {
-	if hasControl(raw) {
-		return false
-	}
-	for {
-		i := bytes.IndexByte(raw, '\\')
-		if i < 0 {
-			return true
+const each, top = 0x0101010101010101, 0x8080808080808080
+
+// equal sets the top bit of each byte of w that is c.
+func equal(w uint64, c byte) uint64 {
+	w ^= uint64(c) * each
+	return ^(w&^top + 0x7f*each | w) & top
+}
+
+// validEnd returns the closing quote of the string that goes on at data[i], or
+// -1 if the string is not valid.
+func validEnd(data []byte, i int) int {
+	for i < len(data) {
+		// Line breaks are most of the escapes, and need no closer look.
+		for ; i+9 <= len(data); i += 8 {
+			c := data[i : i+9]
+			w := binary.LittleEndian.Uint64(c)
+			stops := equal(w, '\\')&^equal(binary.LittleEndian.Uint64(c[1:]), 'n') | equal(w, '"') | (w-' '*each)&^w&top
+			if stops != 0 {
+				i += bits.TrailingZeros64(stops) / 8
+				break
+			}
 		}
-		if c := raw[i+1]; c != 'n' && strings.IndexByte(shortEscapes, c) < 0 && codeUnit(raw[i:]) < 0 {
-			return false
+		switch c := data[i]; {
+		case c == '"':
+			return i
+		case c < ' ':
+			return -1
+		case c != '\\':
+			i++
+		case i+1 < len(data) && escaped[data[i+1]] != 0 || codeUnit(data[i:]) >= 0:
+			i += 2
+		default:
+			return -1
 		}
-		raw = raw[i+2:]
 	}
+	return -1
 }
 
 func hasControl(raw []byte) bool {
-	const each = 0x0101010101010101
 	var below uint64
 	for ; len(raw) >= 8; raw = raw[8:] {
 		w := binary.LittleEndian.Uint64(raw)
 		below |= (w - ' '*each) &^ w
 	}
-	return below&(0x80*each) != 0 || slices.ContainsFunc(raw, func(c byte) bool { return c < ' ' })
+	return below&top != 0 || slices.ContainsFunc(raw, func(c byte) bool { return c < ' ' })
 }
 
 // closingQuote returns the end of the string that opens at data[start], or len(data).
@@ -114,15 +135,27 @@ func unescape(raw []byte) ([]byte, bool) {
 	if hasControl(raw) || !utf8.Valid(raw) {
 		return nil, false
 	}
-	text := make([]byte, 0, len(raw))
-	for {
-		i := bytes.IndexByte(raw, '\\')
-		if i < 0 {
-			return append(text, raw...), true
+	text := make([]byte, len(raw))
+	for n := 0; ; {
+		// The text is never ahead of raw, so a whole word may be copied.
+		for len(raw) >= 8 {
+			w := binary.LittleEndian.Uint64(raw)
+			binary.LittleEndian.PutUint64(text[n:n+8], w)
+			if slashes := equal(w, '\\'); slashes != 0 {
+				plain := bits.TrailingZeros64(slashes) / 8
+				n, raw = n+plain, raw[plain:]
+				break
+			}
+			n, raw = n+8, raw[8:]
 		}
-		text, raw = append(text, raw[:i]...), raw[i:]
-		if short := strings.IndexByte(shortEscapes, raw[1]); short >= 0 {
-			text, raw = append(text, shortEscaped[short]), raw[2:]
+		switch {
+		case len(raw) == 0:
+			return text[:n], true
+		case raw[0] != '\\':
+			text[n], n, raw = raw[0], n+1, raw[1:]
+			continue
+		case escaped[raw[1]] != 0:
+			text[n], n, raw = escaped[raw[1]], n+1, raw[2:]
 			continue
 		}
 		r, size := codeUnit(raw), len(`\u0000`)
@@ -132,7 +165,7 @@ func unescape(raw []byte) ([]byte, bool) {
 		if r < 0 || r == utf8.RuneError {
 			return nil, false
 		}
-		text, raw = utf8.AppendRune(text, r), raw[size:]
+		n, raw = n+utf8.EncodeRune(text[n:], r), raw[size:]
 	}
 }
 

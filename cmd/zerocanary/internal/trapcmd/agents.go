@@ -1,11 +1,14 @@
 package trapcmd
 
 import (
+	"bufio"
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	fastjson "github.com/segmentio/encoding/json"
@@ -59,8 +62,11 @@ type hookEvent struct {
 	Server       string          `json:"mcp_server_name"`
 }
 
+// pipeSize is what one read of a pipe can give.
+const pipeSize = 64 << 10
+
 func readEvent(r io.Reader) (event hookEvent, err error) {
-	content, err := files.Read(r, maxEventSize)
+	content, err := files.Read(bufio.NewReaderSize(r, pipeSize), maxEventSize)
 	switch {
 	case errors.Is(err, files.ErrTooLarge):
 		err = fmt.Errorf("it is larger than %d MiB", maxEventSize>>20)
@@ -68,9 +74,24 @@ func readEvent(r io.Reader) (event hookEvent, err error) {
 	case !jsonleaf.Valid(content): // this limits the depth, which the faster decoder does not
 		err = errors.New("it is not one JSON document")
 	default:
-		err = fastjson.Unmarshal(content, &event)
+		err = event.decode(content)
 	}
 	return event, err
+}
+
+// decode reads valid JSON. The arguments of a call may be large, so the decoder
+// gets an empty object in their place.
+func (e *hookEvent) decode(content []byte) error {
+	const large, standIn = 4 << 10, "{}"
+	start, end := jsonleaf.Member(content, "tool_input")
+	if end-start < large {
+		return fastjson.Unmarshal(content, e)
+	}
+	err := fastjson.Unmarshal(slices.Concat(content[:start], []byte(standIn), content[end:]), e)
+	if string(e.Input) == standIn {
+		e.Input = bytes.TrimSpace(content[start:end])
+	}
+	return err
 }
 
 func (e hookEvent) role() role { return cmp.Or(claudeEvents[e.Name], cursorEvents[e.Name]) }

@@ -88,3 +88,12 @@ func TestHooksInParallelLoseNothing(t *testing.T) {
 	wg.Wait()
 	u.run("", 0, `(locked +\d\n){8}incidents +8`, "status")
 }
+
+func TestHookReadsLargeArguments(t *testing.T) {
+	u := newUser(t)
+	filler := strings.Repeat("echo {a: [b, c]}; ", 500)
+	u.run(bash("one", filler), 0, silent, "hook")
+	u.run(bash("one", filler+u.decoy()+filler), 0, `\(plain\)`, "hook")
+	// Of two members that the decoder takes for the same, the last counts.
+	u.run(fmt.Sprintf(`{"session_id":"two","tool_name":"Bash","tool_input":%q,"Tool_Input":%q}`, filler, u.decoy()), 0, `\(plain\)`, "hook")
+}
