@@ -90,6 +90,15 @@ func (s *scan) place(st state, r role, text string) place {
 		return remotePlace(text, isLoose)
 	case asRepository:
 		return repositoryPlace(text, isLoose)
+	case asSubmodule:
+		if strings.HasPrefix(text, "./") || strings.HasPrefix(text, "../") {
+			return bySettings // it is relative to the remote, not to the folder
+		}
+		return repositoryPlace(text, isLoose)
+	case asChart:
+		return chartPlace(text)
+	case asDatabase:
+		return databasePlace(text)
 	case asImage:
 		registry, _, ok := strings.Cut(text, "/")
 		if isURL(text) || !isLoose && (startsOpen(text) || ok && (strings.ContainsAny(registry, ".:") || localhost.IsName(registry))) {
@@ -111,7 +120,8 @@ func (s *scan) place(st state, r role, text string) place {
 }
 
 // recordWords are the types and classes that may stand beside a name.
-var recordWords = strings.Fields("a aaaa any axfr caa ch cname dnskey ds in mx naptr ns ptr soa srv tlsa txt")
+var recordWords = strings.Fields(`a aaaa any axfr caa cdnskey cds cert ch chaos cname dname dnskey ds hinfo hs https in loc mx naptr ns
+	nsec nsec3 nsec3param openpgpkey ptr rp rrsig smimea soa spf srv sshfp svcb tlsa txt uri zonemd`)
 
 // hostPlace reads a word that stands where a host does (rule 3).
 func hostPlace(text string, isLoose, mayHaveShifted bool) place {
@@ -163,6 +173,38 @@ func repositoryPlace(text string, isLoose bool) place {
 		return to(authority(text))
 	}
 	return bySettings
+}
+
+// chartPlace reads a word that may be a chart of Helm: a URL, repository/name or a file.
+func chartPlace(text string) place {
+	switch {
+	case isURL(text):
+		return to(hostOf(text))
+	case startsOpen(text):
+		return place{unknown: true}
+	case isPath(text) || strings.Count(text, "/") != 1 || strings.HasSuffix(text, "/") || strings.HasSuffix(text, ".tgz"):
+		return place{}
+	}
+	return bySettings
+}
+
+// databasePlace reads a database's name, a URL, or libpq's "host=… dbname=…".
+func databasePlace(text string) place {
+	if isURL(text) || startsOpen(text) {
+		return to(hostOf(text))
+	}
+	var p place
+	for setting := range strings.FieldsSeq(text) {
+		switch key, value, _ := strings.Cut(setting, "="); {
+		case key == "hostaddr" && value != "":
+			return hostPlace(strings.Trim(value, "'"), false, false)
+		case key == "host" && value != "":
+			p = hostPlace(strings.Trim(value, "'"), false, false)
+		case key == "service" && value != "" && p == place{}:
+			p = bySettings
+		}
+	}
+	return p
 }
 
 // socketPlace reads an address of socat, such as TCP:host:80,retry=3.

@@ -8,6 +8,7 @@
 //
 //  1. A run counts if one reading of the list reaches the end with it. A flag
 //     that keeps the program on the machine ends the readings that hold it.
+//     One that only turns off its own source, such as --offline, does not.
 //  2. Each word is read in the role that the table gives to its flag or its
 //     place: an address, a repository, a script, another command.
 //  3. A word is named as a host only where it must be one. Where the order

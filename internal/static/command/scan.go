@@ -117,7 +117,7 @@ func (s *scan) finish(st state) {
 	if st.in == nil {
 		return
 	}
-	if st.in.sends && !st.addressed {
+	if (st.in.sends || st.in.eager && st.operands == 0) && !st.addressed {
 		f.add(Run{Program: st.in.name}, true)
 	}
 	f.unknown = f.unknown || st.in.opaque
@@ -182,6 +182,11 @@ func (s *scan) program(st state, path string) {
 
 func (s *scan) flag(st state, text string) {
 	root := st.in.root()
+	// After a subcommand that is not listed, --version is one of its own flags.
+	if strings.HasPrefix(text+"=", "--version=") && st.operands > 0 && len(st.in.subcommands) > 0 {
+		s.reach(st)
+		return
+	}
 	if r := st.in.flag(text); r != noRole {
 		s.apply(st, r, "", false)
 		return
@@ -191,7 +196,7 @@ func (s *scan) flag(st state, text string) {
 		name, value, joined = strings.Cut(text, ":")
 	}
 	if r := st.in.flag(name); r != noRole {
-		if r == asLocal && value == "false" {
+		if (r == asLocal || r == asOffline) && value == "false" {
 			r = asSwitch
 		}
 		s.apply(st, r, value, true)
@@ -231,6 +236,7 @@ func (s *scan) apply(st state, r role, value string, joined bool) {
 		s.readStdin(st.in, s.reach(st))
 	case slices.Contains(bareRoles, r):
 		st.inline = st.inline || r == asInline
+		st.addressed = st.addressed || r == asOffline
 		s.reach(st)
 	case joined:
 		s.take(st, r, value)
@@ -298,6 +304,12 @@ func (s *scan) take(st state, r role, text string) {
 	case asCommand:
 		st.fed = st.fed || g.feeds && !s.hasMarker(g)
 		s.program(st, text)
+	case asClause:
+		s.reach(st) // the reading that goes on to the next clause
+		s.program(st, text)
+	case asFirst:
+		st.operands = max(st.operands, 1)
+		s.reach(st)
 	case asHook:
 		s.reach(st).merge(s.scriptOf(g, text, nil, nil))
 	case asScript:

@@ -23,6 +23,9 @@ const (
 	asExtra      role = "extra"
 	asRemote     role = "remote"
 	asRepository role = "repository"
+	asSubmodule  role = "submodule"
+	asChart      role = "chart"
+	asDatabase   role = "database"
 	asImage      role = "image"
 	asLookup     role = "lookup"
 	asSocket     role = "socket"
@@ -31,6 +34,8 @@ const (
 	asSettings   role = "settings"
 	asOption     role = "option"
 	asCommand    role = "command"
+	asClause     role = "clause"
+	asFirst      role = "first"
 	asScript     role = "script"
 	asHook       role = "hook"
 	asLine       role = "line"
@@ -40,20 +45,22 @@ const (
 	asRest       role = "rest"
 
 	// Roles of a flag that takes no value.
-	asSwitch role = "switch"
-	asJoined role = "joined"
-	asLocal  role = "local"
-	asOnline role = "online"
-	asInline role = "inline"
-	asStdin  role = "stdin"
+	asSwitch  role = "switch"
+	asJoined  role = "joined"
+	asLocal   role = "local"
+	asOffline role = "offline"
+	asOnline  role = "online"
+	asInline  role = "inline"
+	asStdin   role = "stdin"
 )
 
 var (
 	wordRoles = []role{
 		asValue, asAddress, asProxy, asLink, asExtra, asRemote, asRepository, asImage, asLookup, asSocket, asVersioned,
 		asPackage, asSettings, asOption, asCommand, asScript, asHook, asLine, asCode, asFile, asMarker, asRest,
+		asSubmodule, asChart, asDatabase, asClause, asFirst,
 	}
-	bareRoles = []role{asSwitch, asJoined, asLocal, asOnline, asInline, asStdin}
+	bareRoles = []role{asSwitch, asJoined, asLocal, asOffline, asOnline, asInline, asStdin}
 )
 
 // grammar is what is known of a program, or of one of its subcommands.
@@ -68,6 +75,7 @@ type grammar struct {
 	calls       []string // what sends in its language
 
 	sends    bool // goes where its settings say, unless it is given an address
+	eager    bool // sends if it is given no operand
 	opaque   bool // runs code that cannot be seen
 	feeds    bool // adds words to the command that it runs
 	complete bool // every flag that takes a value is listed
@@ -115,7 +123,7 @@ func (g *grammar) operand(i int) role {
 // hasLoudFlag reports whether one more flag could add a run.
 func (g *grammar) hasLoudFlag() bool {
 	for _, r := range g.flags {
-		if r != asValue && r != asSwitch && r != asJoined && r != asLocal {
+		if r != asValue && r != asSwitch && r != asJoined && r != asLocal && r != asOffline {
 			return true
 		}
 	}
@@ -213,7 +221,7 @@ func (g *grammar) set(key string, values []string) error {
 	switch r := role(key); {
 	case key == "is":
 		traits := map[string]*bool{
-			"sending": &g.sends, "opaque": &g.opaque, "feeding": &g.feeds,
+			"sending": &g.sends, "eager": &g.eager, "opaque": &g.opaque, "feeding": &g.feeds,
 			"complete": &g.complete, "words": &g.words, "windows": &g.windows,
 		}
 		for _, v := range values {
