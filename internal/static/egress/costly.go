@@ -27,15 +27,17 @@ func (p *program) isLeftToMain(pkg *summary.Package) bool {
 	return true
 }
 
-// isOnlyForEffects reports whether a call need not be part of the program: it is
-// left to main, and its results are not used.
-func (p *program) isOnlyForEffects(call point) bool {
-	if !call.body.isOwn {
+// isOnlyForEffects reports whether a call whose results are not used need not
+// be part of the program, as it is left to main.
+func (p *program) isOnlyForEffects(caller *body, callee *entry) bool {
+	if !caller.isOwn {
 		return false
 	}
-	path, _ := call.op().Sym.Split()
-	return path != call.body.pkg.Path && p.isLeftToMain(p.packages(path)) && len(call.body.Users(call.ref)) == 0
+	pkg := p.declaring(callee)
+	return pkg != caller.pkg && p.isLeftToMain(pkg)
 }
+
+func isResultUnused(call point) bool { return len(call.body.Users(call.ref)) == 0 }
 
 // onlyLaunches reports whether a main package calls one other package of its
 // module, which has solved all that it imports, and gives it nothing.

@@ -2,7 +2,6 @@ package egress
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/zerotelemetry/zerotelemetry/internal/static/destination"
 	"github.com/zerotelemetry/zerotelemetry/internal/static/observed"
@@ -105,7 +104,7 @@ func (e *evaluator) lookUp(r *resolution, typ *dynamicType, method string, recei
 		}
 		if inner := e.typeNamed(field.Type); inner != nil && depth < maxEmbedding {
 			found = e.lookUp(r, inner, method, embedded(), depth+1, reader) || found
-		} else if strings.Contains(","+field.Key+",", ","+method+",") {
+		} else if isListed(symbol(field.Key), method) {
 			e.dispatchInto(r, e.read(embedded(), reader), method, reader)
 			found = true
 		}
@@ -152,7 +151,7 @@ func (e *evaluator) calls(op *summary.Op, method string) bool {
 	case summary.Invoke:
 		return method == "" || string(op.Sym) == method
 	case summary.Hand:
-		return method == "" || string(op.Sym) == summary.AnyMethod || slices.Contains(e.lists[op.Sym], method)
+		return method == "" || string(op.Sym) == summary.AnyMethod || isListed(op.Sym, method)
 	}
 	return op.Code == summary.Send && (method == "" || method == string(roundTrip))
 }

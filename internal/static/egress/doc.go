@@ -3,7 +3,7 @@
 // Every package is lowered to summaries (packages lower and summary). Only one
 // whose findings are shown is solved, in five stages:
 //
-//	link       program.go   the code that the package can reach, indexed by name
+//	link       link.go      the code that the package can reach, indexed by name
 //	findLeads  leads.go     the functions that can send, and the operations that lead to them
 //	collect    collect.go   a graph of frames down to the sinks, and each sink's destinations
 //	place      place.go     the operation that answers for each send, and its routes

@@ -1,6 +1,7 @@
 package egress
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -27,6 +28,8 @@ type Unit struct {
 	// Import returns the summaries of a direct or indirect dependency, and nil
 	// for the standard library, which a table models.
 	Import func(path string) *summary.Package
+	// Index, if set, is shared with the other packages of the build.
+	Index *Index
 }
 
 // NewInfo returns the type information that Analyze needs, and no more.
@@ -79,7 +82,8 @@ func (a *Analysis) reported() *Analysis {
 }
 
 func (a *Analysis) run() {
-	lowered := lower.Package(lower.Unit(a.unit))
+	u := a.unit
+	lowered := lower.Package(lower.Unit{Fset: u.Fset, Files: u.Files, Pkg: u.Pkg, Info: u.Info, Module: u.Module, Reported: u.Reported, Linked: u.Linked, Import: u.Import})
 	if a.facts = lowered.Draft.Seal(); !a.unit.Reported {
 		return
 	}
@@ -92,7 +96,7 @@ func (a *Analysis) run() {
 // solve runs the stages that the package doc lists.
 func (a *Analysis) solve(spans []observed.Span) {
 	budget := newLedger(a.limits)
-	linked := link(a.facts, a.unit.Import)
+	linked := link(a.facts, a.unit.Import, cmp.Or(a.unit.Index, new(Index)))
 	values := newEvaluator(linked, budget)
 	calls := collect(values, findLeads(values))
 	placed := place(calls, budget)

@@ -90,7 +90,7 @@ func (e *evaluator) follow(key flowKey, reader *node) *flow {
 			case key.function != nil:
 				f.starts = e.usesOf(key.function, summary.Func)
 			case key.typ != nil:
-				f.starts = key.typ.allBoxes()
+				f.starts = e.allBoxes(key.typ)
 			default:
 				f.starts = []point{key.cell}
 			}
@@ -250,7 +250,7 @@ func (f *flow) enterSlot(v visit) {
 	if v.handed = f.handing(v, v.at, f.packages(path)); op.Has(summary.Embedded) {
 		// The struct that embeds it answers to its methods.
 		if outer := f.typeNamed(ownerOf(op.Sym)); outer != nil {
-			for _, box := range outer.allBoxes() {
+			for _, box := range f.allBoxes(outer) {
 				f.add(visit{box, v.handed, 0})
 			}
 		}
@@ -302,8 +302,8 @@ func (f *flow) invoke(v visit, call point, index int, reader *node) {
 		f.enter(v, call, t.fn, index)
 	}
 	if found.isLost() {
-		for _, fn := range f.implementations[string(call.op().Sym)] {
-			f.enter(v, call, fn, index)
+		for _, method := range f.name(call.op().Sym).implementations {
+			f.enter(v, call, method.function(0), index)
 		}
 	}
 	switch isAbove := found.unknown.Has(destination.Above); {

@@ -230,7 +230,7 @@ func (e *evaluator) arguments(fn *function, param *summary.Op, onlyUnseen bool, 
 		}
 	}
 	if param.N == 0 && fn.body.receiver != nil {
-		for _, box := range fn.body.receiver.boxes {
+		for _, box := range e.boxesOf(fn.body.receiver) {
 			add(e.value(e.anywhere(box), box.op().Arg(0), reader))
 		}
 		if len(fn.body.receiver.embedders) > 0 {

@@ -31,7 +31,7 @@ func (e *evaluator) initial(id int32, load *summary.Op, zero value) *node {
 }
 
 func (e *evaluator) hasSetters(slot symbol) bool {
-	return e.names[slot] != nil && e.names[slot].isSetThroughParam
+	return e.mentions(e.name(slot)).isSetThroughParam
 }
 
 // settings returns the values that a function stores, itself or through its
@@ -157,8 +157,8 @@ const maxConstructors = 3
 // isReplaced reports whether whoever gets a struct from the frame that made it
 // replaces a field at once, and before the frame in reads it.
 func (e *evaluator) isReplaced(made, in *frame, slot symbol, reader *node) bool {
-	n := e.names[slot]
-	return in != nil && n != nil && (n.isSetThroughParam || n.isSetThroughResult) && e.callersReplace(made, in, slot, maxConstructors, reader)
+	n := e.mentions(e.name(slot))
+	return in != nil && (n.isSetThroughParam || n.isSetThroughResult) && e.callersReplace(made, in, slot, maxConstructors, reader)
 }
 
 func (e *evaluator) callersReplace(made, in *frame, slot symbol, levels int, reader *node) bool {

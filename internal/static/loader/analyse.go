@@ -64,7 +64,7 @@ func (r *run) analyse(n *node, src *sources) (e entry, err error) {
 
 	reader := &factReader{run: r, from: n, indirect: map[string]bool{}}
 	var seen *observed.Package
-	e.facts, e.factsSum, seen = runEngine(n, c, reader.read)
+	e.facts, e.factsSum, seen = r.runEngine(n, c, reader.read)
 	if n.reported {
 		e.observed, err = encodeObserved(seen)
 	}

@@ -12,17 +12,20 @@ import (
 
 // This file holds all that the loader knows of the engine.
 
-type facts = summary.Package
+type (
+	facts = summary.Package
+	index = egress.Index
+)
 
 // analyze is replaced by tests.
 var analyze = egress.Analyze
 
 // runEngine returns a package's encoded facts, a digest of them that stays the
 // same when lines move, and, if the package is reported, its sends.
-func runEngine(n *node, c checked, read func(path string) *facts) (encoded []byte, sum cache.Key, seen *observed.Package) {
+func (r *run) runEngine(n *node, c checked, read func(path string) *facts) (encoded []byte, sum cache.Key, seen *observed.Package) {
 	analysis := analyze(egress.Unit{
 		Fset: c.fset, Files: c.files, Pkg: c.pkg, Info: c.info,
-		Module: n.module.Path, Reported: n.isOwn, Linked: n.linked, Import: read,
+		Module: n.module.Path, Reported: n.isOwn, Linked: n.linked, Import: read, Index: &r.index,
 	})
 	if n.reported {
 		seen = analysis.Observed()

@@ -22,10 +22,14 @@ type run struct {
 	cache     *cache.Cache
 	digests   *digests
 	generated func() (map[string]*generated, error)
+	index     index
 }
 
 func newRun(ctx context.Context, tool *toolchain, g *graph, store *cache.Cache) *run {
-	return &run{tool, g, store, readDigests(store), sync.OnceValues(func() (map[string]*generated, error) { return tool.runCgo(ctx, g) })}
+	return &run{
+		toolchain: tool, graph: g, cache: store, digests: readDigests(store),
+		generated: sync.OnceValues(func() (map[string]*generated, error) { return tool.runCgo(ctx, g) }),
+	}
 }
 
 // resolve takes a node's entry from the cache, or else analyses the package.

@@ -1,0 +1,109 @@
+package egress
+
+import (
+	"slices"
+
+	"github.com/zerotelemetry/zerotelemetry/internal/static/summary"
+)
+
+type (
+	ref    = summary.Ref
+	symbol = summary.Symbol
+)
+
+// A body is a summary as one program sees it.
+type body struct {
+	*summary.Body
+	pkg       *summary.Package
+	symbol    symbol
+	isRoot    bool // it is in the package in hand
+	isOwn     bool // it is in that package's module
+	receiver  *dynamicType
+	order     int32 // in which it was reached
+	functions []*function
+}
+
+func (b *body) String() string {
+	if b == nil {
+		return "a question"
+	}
+	return b.pkg.Path + "." + b.Name
+}
+
+// A point is one operation of the program.
+type point struct {
+	body *body
+	ref  ref
+}
+
+func (p point) op() *summary.Op     { return &p.body.Ops[p.ref] }
+func (p point) arg(i int) point     { return point{p.body, p.op().Arg(i)} }
+func (p point) function() *function { return p.body.function(p.op().Scope) }
+
+func (p point) isPruned() bool { return p.body.Scopes[p.op().Scope].Is(summary.Pruned) }
+
+// A function is a declared function or a closure.
+type function struct {
+	summary.Scope
+	body    *body
+	scope   uint16
+	params  []ref // by index; None if nothing uses it
+	returns []ref
+	uses    []ref // of a closure: the operations that make or call it
+	canSend bool
+	anyCall *frame
+	shared  int // its frames under shared origins
+}
+
+func (b *body) function(scope uint16) *function {
+	if b.functions == nil {
+		for i, s := range b.Scopes {
+			b.functions = append(b.functions, &function{Scope: s, body: b, scope: uint16(i)})
+		}
+		for i := range b.Ops {
+			switch op, fn := &b.Ops[i], b.functions[b.Ops[i].Scope]; {
+			case op.Code == summary.Param:
+				fn.params = append(fn.params, make([]ref, max(int(op.N)+1-len(fn.params), 0))...)
+				fn.params[op.N] = ref(i)
+			case op.Code == summary.Return:
+				fn.returns = append(fn.returns, ref(i))
+			case (op.Code == summary.Func || op.Code == summary.Call) && op.N != 0:
+				b.functions[op.N].uses = append(b.functions[op.N].uses, ref(i))
+			}
+		}
+	}
+	return b.functions[scope]
+}
+
+func (fn *function) param(i int) ref {
+	if i < len(fn.params) {
+		return fn.params[i]
+	}
+	return summary.None
+}
+
+func (fn *function) takesText() bool {
+	return slices.ContainsFunc(fn.params, func(r ref) bool { return r != summary.None && holdsText(&fn.body.Ops[r]) })
+}
+
+// returnedParam returns the parameter that a result always is, if there is one.
+func (fn *function) returnedParam(index int32) (param *summary.Op) {
+	for _, r := range fn.returns {
+		if op := &fn.body.Ops[r]; op.N == index {
+			returned := &fn.body.Ops[op.Arg(0)]
+			if returned.Code != summary.Param || returned.Scope != fn.scope || param != nil && param != returned {
+				return nil
+			}
+			param = returned
+		}
+	}
+	return param
+}
+
+// method returns the function's name within its type, if it is a method.
+func (fn *function) method() string {
+	if fn.scope != 0 || fn.body.receiver == nil {
+		return ""
+	}
+	return fn.body.Name[len(fn.body.receiver.Name)+1:]
+}
