@@ -25,7 +25,10 @@ type vertex struct {
 	passes   []*hit // its sends of an address that it was given to relay
 	staysPut bool   // it dials a Unix socket
 	isCoarse bool   // a cap merged frames beneath it
-	routes   routeSet
+
+	// These hold for one walk of the placer.
+	routes    routeSet
+	isRefined bool
 }
 
 // isMerged reports whether the vertex stands for many calls with different texts.

@@ -22,6 +22,7 @@ type evaluator struct {
 	constants map[constant]value
 	memos     map[memoKey]*node
 	flows     map[flowKey]*flow
+	hubs      map[hub]bool
 	holders   map[*dynamicType][]holder
 }
 
@@ -61,7 +62,7 @@ func newEvaluator(p *program, l *ledger) *evaluator {
 	return &evaluator{
 		program: p, solver: solver{ledger: l},
 		frames: map[frameKey]*frame{}, origins: map[frameKey]*origin{}, things: make([]thing, 1), thingIDs: map[thing]int32{},
-		open: map[string]point{}, constants: map[constant]value{}, memos: map[memoKey]*node{}, flows: map[flowKey]*flow{},
+		open: map[string]point{}, constants: map[constant]value{}, memos: map[memoKey]*node{}, flows: map[flowKey]*flow{}, hubs: map[hub]bool{},
 	}
 }
 

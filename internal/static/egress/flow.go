@@ -34,7 +34,9 @@ type flow struct {
 	isGeneric bool // it has entered a generic function, where any class may hold a slice
 
 	seen     map[visit]bool
-	queue    []visit
+	trail    []footstep // all that was seen, of which the first are done
+	done     int
+	current  int // in trail: the visit that is being followed
 	passages map[*function]*passage
 	changed  bool
 	running  bool
@@ -83,7 +85,7 @@ type passage struct {
 func (e *evaluator) follow(key flowKey, reader *node) *flow {
 	f := e.flows[key]
 	if f == nil {
-		f = &flow{evaluator: e, flowKey: key, seen: map[visit]bool{}}
+		f = &flow{evaluator: e, flowKey: key, seen: map[visit]bool{}, current: -1}
 		e.flows[key] = f
 		f.signal.compute = func(*node) value {
 			switch {
@@ -117,20 +119,62 @@ func (f *flow) add(v visit) {
 	} else if f.isCell() && f.cell.op().Class == summary.Object {
 		limit = tooLongAStructFlow
 	}
-	if !f.spend(v.at.body) || f.exceeds(limit, len(f.seen)+1, f.starts[0].body) {
-		f.lost, f.changed, f.seen, f.queue, f.passages = true, true, nil, nil, nil
+	length := len(f.trail) + 1
+	if v.state&entered == 0 && f.hubs[f.hubAt(v)] {
+		length += f.limits[limit]
+	}
+	if !f.spend(v.at.body) || f.exceeds(limit, length, f.starts[0].body) {
+		f.noteHubs(f.limits[limit])
+		f.lost, f.changed, f.seen, f.trail, f.passages = true, true, nil, nil, nil
 		return
 	}
-	f.seen[v], f.queue = true, append(f.queue, v)
+	f.seen[v], f.trail = true, append(f.trail, footstep{v, f.current})
+}
+
+// A footstep is a visit, and the earlier one that led to it.
+type footstep struct {
+	visit
+	from int
+}
+
+// A hub is a place from which a flow of some sort is too long. Hundreds of
+// values may meet there, and only the first is followed any further.
+type hub struct {
+	at      point
+	state   visitState
+	class   summary.Class // of a cell
+	flags   summary.Flags
+	canSend bool
+}
+
+func (f *flow) hubAt(v visit) hub {
+	h := hub{at: v.at, state: v.state, canSend: f.canSend}
+	if f.isCell() {
+		h.class, h.flags = f.cell.op().Class, f.cell.op().Flags&summary.Writable
+	}
+	return h
+}
+
+func (f *flow) noteHubs(limit int) {
+	beyond := make([]int, len(f.trail))
+	for i, step := range slices.Backward(f.trail) {
+		if step.from >= 0 {
+			beyond[step.from] += beyond[i] + 1
+		}
+		// Where an argument leads depends on the call.
+		if beyond[i] > limit/2 && step.state&entered == 0 {
+			f.hubs[f.hubAt(step.visit)] = true
+		}
+	}
 }
 
 func (f *flow) run() {
 	if f.running {
 		return
 	}
-	for f.running = true; len(f.queue) > 0; {
-		v := f.queue[0]
-		switch f.queue = f.queue[1:]; {
+	for f.running = true; f.done < len(f.trail); {
+		v := f.trail[f.done].visit
+		switch f.current, f.done = f.done, f.done+1; {
 		case v.state&backward != 0:
 			f.stepBack(v)
 		case v.state&inSlot != 0:
@@ -149,9 +193,13 @@ func (f *flow) run() {
 
 // watch runs more of the flow whenever what it reads has grown.
 func (f *flow) watch(more func(reader *node)) {
+	from := f.current
 	f.read(&node{compute: func(self *node) value {
 		if !f.lost {
+			outer := f.current
+			f.current = from
 			more(self)
+			f.current = outer
 			f.run()
 		}
 		return nil

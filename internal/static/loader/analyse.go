@@ -89,14 +89,14 @@ func (r *run) parse(n *node, fset *token.FileSet, src *sources) ([]*ast.File, er
 	var failures []error
 	for _, input := range inputs {
 		content := input.content
-		if n.Standard {
+		if n.Standard || !n.isOwn && !n.needsBodies() && !n.usesCgo() {
 			content = outline(content)
+		} else if !n.isOwn && !n.usesCgo() {
+			content = slim(content)
 		}
 		file, err := parser.ParseFile(fset, input.name, content, mode)
 		if list, ok := errors.AsType[scanner.ErrorList](err); ok {
 			err = r.errorAt(list[0].Pos, list[0].Msg) // the rest mostly follow from it
-		} else if err == nil && !n.isOwn {
-			emptyTables(file)
 		}
 		files, failures = append(files, file), append(failures, err)
 	}
@@ -131,7 +131,9 @@ func (r *run) check(n *node, c checked) (*types.Package, error) {
 		IgnoreFuncBodies: !n.needsBodies(),
 		FakeImportC:      n.Standard, // whose API owes nothing to C
 		Error: func(err error) {
-			if e, ok := errors.AsType[types.Error](err); ok {
+			if e, ok := errors.AsType[types.Error](err); ok && e.Soft && !n.isOwn && strings.HasSuffix(e.Msg, "and not used") {
+				return // what used it may have been cut
+			} else if ok {
 				err = r.errorAt(e.Fset.Position(e.Pos), e.Msg)
 			}
 			failures = append(failures, err)

@@ -76,6 +76,9 @@ func (l *lowerer) assignAll(targets, values []ast.Expr) {
 	} else {
 		for i, e := range values {
 			to := l.Info.TypeOf(targets[i])
+			if name, ok := targets[i].(*ast.Ident); ok && name.Name == "_" {
+				to = nil // it only asserts that a type has some methods
+			}
 			sources = append(sources, place{value: l.exprAs(e, to), typ: to})
 		}
 	}

@@ -198,7 +198,10 @@ func (l *lowerer) evaluate(e *stubs.Expr, class summary.Class, args []ref) ref {
 		}
 		return load(e.Text + everyKey)
 	case stubs.TypeOf:
-		return l.text("")
+		if l.ops[operands[0]].Code == summary.Const { // constants of one type are keys apart
+			return operands[0]
+		}
+		return l.unknown()
 	case stubs.Printed:
 		return l.emit(summary.Op{Code: summary.Printed, Class: summary.Text, Args: operands})
 	case stubs.Written:

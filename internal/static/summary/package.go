@@ -48,7 +48,7 @@ type Package struct {
 
 // A Finding is one that the package reports itself, and its importers need not.
 type Finding struct {
-	Site int32
+	Site int32  // or 0, for any
 	Send uint64 // a digest of the root and the destination
 }
 

@@ -1,0 +1,165 @@
+package egress
+
+import (
+	"slices"
+
+	"github.com/zerotelemetry/zerotelemetry/internal/static/destination"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/observed"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/stubs"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/summary"
+)
+
+// A walk goes up from a send's hits to the operations that report it (R11).
+type walk struct {
+	*placer
+	send             *send
+	digest, unproven uint64
+
+	findings  []*finding
+	reported  map[point]*finding
+	visited   []*vertex
+	atImports []arrival
+	// below holds what the walk asked of other own packages, which may differ
+	// for another send.
+	below map[spot]bool
+}
+
+// A spot is a site of a package, or with site 0 the whole package.
+type spot struct {
+	pkg  *summary.Package
+	site int32
+}
+
+// An arrival is a route that has reached an operation.
+type arrival struct {
+	edge
+	rest *route
+	// refines says that one finding is enough. A package below reports the same
+	// root as unproven, and this one only knows of another origin; or the value
+	// was merged with all others on the way, so that no caller here decides it.
+	refines bool
+	isOld   bool // it has passed a package that reports the send somewhere
+}
+
+func (p *placer) walkUp(s *send) *walk {
+	w := &walk{placer: p, send: s, digest: s.digest(), unproven: s.unprovenDigest(), reported: map[point]*finding{}, below: map[spot]bool{}}
+	var level, next []arrival
+	for _, h := range s.hits {
+		level = append(level, arrival{edge: h.edge, refines: s.kind == stubs.Run && (s.program == "" || h.from.isMerged())})
+	}
+	for ; len(level) > 0; level, next = next, level[:0] {
+		for _, a := range slices.DeleteFunc(level, w.ends) {
+			if up, goesOn := w.climb(a); goesOn {
+				for _, up.edge = range a.from.callers {
+					next = append(next, up)
+				}
+			}
+		}
+	}
+	// An import supplies no origin, so it is the last resort.
+	if len(w.findings) == 0 && len(w.atImports) > 0 {
+		w.report(w.atImports[0])
+	}
+	for _, v := range w.visited {
+		v.routes, v.isRefined = nil, false
+	}
+	w.visited, w.atImports, w.reported = nil, nil, nil
+	return w
+}
+
+// ends reports an arrival that has reached the package, and says whether it is over.
+func (w *walk) ends(a arrival) bool {
+	switch v := w.send.verdict; {
+	case a.namedOnly && v.State != destination.Known && !v.Origin.IsUsers(), a.refines && len(w.findings) > 0:
+		return true
+	case a.from.isRoot && a.refines && a.from.fn.body.Name == summary.Init:
+		w.atImports = append(w.atImports, a)
+	case a.from.isRoot:
+		w.report(a)
+	}
+	return a.from.isRoot
+}
+
+// climb returns an arrival as it leaves its frame, if it is news there.
+func (w *walk) climb(a arrival) (up arrival, goesOn bool) {
+	at := a.at()
+	if a.refines && (a.from.isRefined || len(w.findings) > 0) || a.from.routes.covers(a.rest) || at.body.isRoot && w.reported[at] != nil {
+		return a, false
+	} else if at.body.isOwn && !at.body.isRoot && !w.passesBelow(&a) {
+		return a, false
+	}
+	w.visited = append(w.visited, a.from)
+	if a.rest = w.extend(at, a.rest); a.refines {
+		goesOn, a.from.isRefined = !a.from.isRefined, true
+	} else {
+		a.rest, goesOn = a.from.routes.add(a.rest, w.ledger)
+	}
+	return a, goesOn
+}
+
+// passesBelow reports whether an arrival gets past another package of the module.
+func (w *walk) passesBelow(a *arrival) bool {
+	pkg, v := a.from.fn.body.pkg, w.send.verdict
+	isVague := v.State == destination.Unproven && v.Origin.Kind == observed.Computed
+	reports := func(site int32) bool {
+		at := spot{pkg, site}
+		w.below[at] = at.reports(w.digest)
+		return w.below[at] || isVague && at.reports(w.unproven)
+	}
+	if site := a.at().op().Site; site != 0 && reports(site) {
+		return false
+	} else if site != 0 && v.State == destination.Unproven && (spot{pkg, site}).reports(w.unproven) {
+		a.refines = true
+	}
+	a.isOld = a.isOld || reports(0)
+	if pkg.IsCostly && a.from.mode != oneCall { // R15
+		a.refines = true
+		return !a.isOld
+	}
+	return true
+}
+
+func (at spot) reports(digest uint64) bool {
+	return at.pkg.Reports(summary.Finding{Site: at.site, Send: digest})
+}
+
+func (w *walk) report(a arrival) {
+	at := a.at()
+	if at.isPruned() {
+		w.pruned = append(w.pruned, at)
+		return
+	}
+	if w.reported[at] == nil {
+		w.reported[at] = &finding{at: at}
+		w.findings = append(w.findings, w.reported[at])
+	}
+	w.reported[at].routes.add(a.rest, w.ledger)
+}
+
+// walkKey holds what a walk depends on, but for the hits and the packages below.
+type walkKey struct {
+	root                point
+	kind                stubs.Kind
+	program             string
+	state               destination.State
+	isUsers, isComputed bool
+	hits                int
+}
+
+func walkKeyOf(s *send) walkKey {
+	return walkKey{s.root, s.kind, s.program, s.verdict.State, s.verdict.Origin.IsUsers(), s.verdict.Origin.Kind == observed.Computed, len(s.hits)}
+}
+
+// serves reports whether the walk would go the same way for another send of its key.
+func (w *walk) serves(s *send) bool {
+	if !slices.EqualFunc(w.send.hits, s.hits, func(x, y *hit) bool { return x.edge == y.edge }) {
+		return false
+	}
+	digest := s.digest()
+	for at, reports := range w.below {
+		if at.reports(digest) != reports {
+			return false
+		}
+	}
+	return true
+}
