@@ -143,7 +143,13 @@ func (r *run) check(n *node, c checked) (*types.Package, error) {
 		config.GoVersion = "go" + n.module.GoVersion
 	}
 	pkg := types.NewPackage(n.path, n.Name)
-	if err := types.NewChecker(&config, c.fset, pkg, c.info).Files(c.files); err != nil && len(failures) == 0 {
+	files := c.files
+	if n.needsBodies() {
+		var reattach func(*types.Info)
+		files, reattach = detachBodies(files)
+		defer reattach(c.info)
+	}
+	if err := types.NewChecker(&config, c.fset, pkg, c.info).Files(files); err != nil && len(failures) == 0 {
 		failures = append(failures, err)
 	}
 	return pkg, r.explain(n, errors.Join(failures...))
