@@ -99,7 +99,9 @@ func splitHostPort(authority Text) (host, port Text) {
 
 // JudgeURL judges the URL of a request, which needs a scheme to be sent.
 func JudgeURL(t Text) Verdict {
-	if splitURL(t).hasAuthority {
+	if strings.HasPrefix(string(t), "://") {
+		return Verdict{}
+	} else if splitURL(t).hasAuthority {
 		return JudgeAddress(t)
 	}
 	before, hole, _, found := t.cut()
@@ -139,6 +141,9 @@ func JudgeAddress(t Text) Verdict {
 	}
 	if defaultPorts[string(host[strings.LastIndexByte(string(host), '.')+1:])] != "" && u.hasAuthority {
 		return Verdict{} // a URL was put where a host belongs, on a path that never runs
+	}
+	if strings.Contains(u.scheme, ".") && Text(u.scheme).IsLiteral() {
+		return Verdict{State: Unproven} // a key that holds a URL
 	}
 	v := judgeHost(host)
 	if v.State == Known {

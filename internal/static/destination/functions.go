@@ -71,6 +71,7 @@ var Functions = map[string]Function{
 	"argument": origin(constant(From(observed.Origin{Kind: observed.Argument}))),
 	"reply":    origin(constant(From(observed.Origin{Kind: observed.Reply}))),
 	"incoming": origin(constant(From(observed.Origin{Kind: observed.Request}))),
+	"caller":   constant(From(observed.Origin{Kind: observed.Caller, Name: "unseen"})), // no importer judges it
 	"env":      origin(unary(named(observed.Environment))),
 	"flag":     origin(unary(named(observed.Flag))),
 	"setting":  origin(unary(named(observed.Setting))),

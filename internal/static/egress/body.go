@@ -50,6 +50,7 @@ type function struct {
 	params  []ref // by index; None if nothing uses it
 	returns []ref
 	uses    []ref // of a closure: the operations that make or call it
+	hasSink bool
 	canSend bool
 	anyCall *frame
 	shared  int // its frames under shared origins
@@ -65,6 +66,8 @@ func (b *body) function(scope uint16) *function {
 			case op.Code == summary.Param:
 				fn.params = append(fn.params, make([]ref, max(int(op.N)+1-len(fn.params), 0))...)
 				fn.params[op.N] = ref(i)
+			case isSink(op):
+				fn.hasSink = true
 			case op.Code == summary.Return:
 				fn.returns = append(fn.returns, ref(i))
 			case (op.Code == summary.Func || op.Code == summary.Call) && op.N != 0:
@@ -73,6 +76,10 @@ func (b *body) function(scope uint16) *function {
 		}
 	}
 	return b.functions[scope]
+}
+
+func isSink(op *summary.Op) bool {
+	return op.Code == summary.Send || op.Code == summary.Invoke && summary.Shape(op.N) != summary.Plain
 }
 
 func (fn *function) param(i int) ref {

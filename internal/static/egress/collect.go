@@ -117,7 +117,7 @@ func (c *collector) expand(v *vertex) {
 	for _, r := range c.of[v.fn] {
 		e := edge{from: v, ref: r}
 		switch op := e.at().op(); {
-		case op.Code == summary.Send || op.Code == summary.Invoke && summary.Shape(op.N) != summary.Plain:
+		case isSink(op):
 			c.sink(e)
 		case op.Code == summary.Call:
 			if found := c.targets(v.frame, r, nil); len(found.targets) > 0 && c.of[found.targets[0].fn] != nil {

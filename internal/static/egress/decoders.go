@@ -35,8 +35,9 @@ func (e *evaluator) holdersOf(t *dynamicType) []holder {
 	return e.holders[t]
 }
 
-func (e *evaluator) holdsItself(t *dynamicType) bool {
-	return slices.ContainsFunc(e.holdersOf(t), func(h holder) bool { return h.owner == t })
+// isSettingsTree reports whether a type is the node of some library's tree, which decoders build.
+func (e *evaluator) isSettingsTree(t *dynamicType) bool {
+	return e.packages(t.path).Module != e.root.Module && slices.ContainsFunc(e.holdersOf(t), func(h holder) bool { return h.owner == t })
 }
 
 func (e *evaluator) mayBeDecoded(t *dynamicType) bool {
@@ -54,18 +55,31 @@ func (e *evaluator) decoded(owner symbol, load *summary.Op, reader *node) value 
 		return nil
 	}
 	key := t.Fields[i].Key
-	if strings.HasSuffix(string(load.Sym), "."+key) && e.packages(t.path).Module != e.root.Module && e.holdsItself(t) {
-		key = "" // a node of some library's tree of settings
+	isTagged := e.isTagged(owner, load)
+	if !isTagged && e.isSettingsTree(t) {
+		key = ""
 	}
 	v := beneath(e.sourcesOf(t, reader), key)
 	// With no source in sight, only a tag says that the field is a setting.
-	if slices.Contains(v, computedValue[0]) && key != "" && !strings.HasSuffix(string(load.Sym), "."+key) {
-		v = v.Filter(func(t destination.Term) bool { return t != computedValue[0] }).Union(beneath(valueFrom(observed.Setting, ""), key))
+	if slices.ContainsFunc(v, isVague) && key != "" && isTagged && holdsText(load) {
+		if v = v.Filter(func(t destination.Term) bool { return !isVague(t) }); !v.Has(destination.Input) && e.hasSettled(reader) {
+			v = v.Union(beneath(valueFrom(observed.Setting, ""), key))
+		} else if !v.Has(destination.Input) {
+			v = v.Union(nilValue) // it is decoded, as will show
+		}
 	}
 	if len(v) > 0 && t.Fields[i].Default != "" {
 		v = v.Union(destination.Of(destination.Literal(t.Fields[i].Default)))
 	}
 	return v
+}
+
+func isVague(t destination.Term) bool { return t == computedValue[0] || t == lostValue[0] }
+
+func (e *evaluator) isTagged(owner symbol, load *summary.Op) bool {
+	return slices.ContainsFunc(e.typeNamed(owner).Fields, func(f summary.Field) bool {
+		return f.Slot == load.Sym && !strings.HasSuffix(string(f.Slot), "."+f.Key)
+	})
 }
 
 // sourcesOf returns the origins from which structs of a type are decoded, each
@@ -96,6 +110,9 @@ func (e *evaluator) sourcesOf(t *dynamicType, reader *node) value {
 		}
 		if followed.lost {
 			v = v.Union(lostValue)
+		}
+		if followed.passesSink && (followed.lost || slices.Contains(v, computedValue[0])) {
+			v = v.Union(replyValue) // whoever was given it to fill made a request
 		}
 		return v
 	}), reader)

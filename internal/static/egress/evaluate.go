@@ -107,6 +107,7 @@ const (
 	appendFunction symbol = "append"
 	concatFunction symbol = "concat"
 	dialerFunction symbol = "dialer"
+	proxyFunction  symbol = "proxy"
 )
 
 func (e *evaluator) node(f *frame, r ref) *node {
@@ -331,9 +332,18 @@ func (e *evaluator) returned(f *frame, index int32, reader *node) (v value) {
 	return v
 }
 
+// A function this short only makes a pointer or a list, and each call's is followed apart.
+const maxHelper = 8
+
 // written returns what is written to a cell through its aliases (R5).
 func (e *evaluator) written(f *frame, cell point, held value, reader *node) (v value) {
-	followed := e.follow(flowKey{cell: cell}, reader)
+	key := flowKey{cell: cell}
+	if f.mode == oneCall && len(cell.body.Ops) <= maxHelper && f.fn.scope == 0 {
+		if call := (point{f.caller.fn.body, f.call}); call.op().Code == summary.Call {
+			key.madeFor = call
+		}
+	}
+	followed := e.follow(key, reader)
 	for _, u := range followed.uses {
 		op := u.at.op()
 		if u.escapes {

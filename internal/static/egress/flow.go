@@ -14,6 +14,7 @@ type flowKey struct {
 	function *function
 	typ      *dynamicType // its values in interfaces
 	cell     point
+	madeFor  point // the one call to which the cell's function returns it, if that is known
 
 	canSend bool // it is followed much further
 }
@@ -31,7 +32,8 @@ type flow struct {
 	lost    bool
 	shifted bool // it passes a slice expression, which moves its elements
 
-	isGeneric bool // it has entered a generic function, where any class may hold a slice
+	passesSink bool // it has been given to a function that sends
+	isGeneric  bool // it has entered a generic function, where any class may hold a slice
 
 	seen     map[visit]bool
 	trail    []footstep // all that was seen, of which the first are done
@@ -96,8 +98,12 @@ func (e *evaluator) follow(key flowKey, reader *node) *flow {
 			default:
 				f.starts = []point{key.cell}
 			}
+			var state visitState
+			if key.madeFor.body != nil {
+				state, f.passage(key.cell.function()).calls = entered, []visit{{at: key.madeFor}}
+			}
 			for _, start := range f.starts {
-				f.add(visit{at: start})
+				f.add(visit{at: start, state: state})
 			}
 			f.run()
 			return nil
@@ -239,8 +245,8 @@ func (f *flow) step(v visit, user point) {
 		if !f.canHold(op) || op.Code == summary.When && op.Arg(1) != v.at.ref || f.isCell() && op.Has(summary.Fresh) && v.state&inside == 0 {
 			return
 		}
-		if op.Sym == dialerFunction && f.isCell() && !isFirst {
-			return // a client holds its transport, and is not it
+		if op.Sym == dialerFunction && f.isCell() && !isFirst || op.Sym == proxyFunction && op.Code == summary.Apply {
+			return // a client holds its transport and its proxy's address, and is neither
 		}
 		if op.Code == summary.Place && f.isCell() {
 			next.state |= inside
@@ -380,6 +386,9 @@ func (f *flow) enter(v visit, call point, fn *function, index int) {
 	param := &fn.body.Ops[fn.param(index)]
 	if f.isGeneric = f.isGeneric || param.Has(summary.Writable); !f.canHold(param) {
 		return
+	}
+	if fn.hasSink && !f.passesSink {
+		f.passesSink, f.changed = true, true
 	}
 	if p, from := f.passage(fn), (visit{call, v.handed, v.state & entered}); (len(fn.returns) > 0 || f.isCell()) && !slices.Contains(p.calls, from) {
 		p.calls, f.changed = append(p.calls, from), f.changed || f.isCell()

@@ -27,7 +27,7 @@ type placement struct {
 // and stops at the first operation that reports it: one in a root frame of
 // this package, or one that a package below has reported.
 func place(graph callGraph, l *ledger) placement {
-	p := placer{labeller: labeller{l, map[labelKey]int32{}}, placement: placement{unknownPrograms: graph.unknownPrograms}}
+	p := placer{refined: map[point]arrival{}, labeller: labeller{l, map[labelKey]int32{}}, placement: placement{unknownPrograms: graph.unknownPrograms}}
 	// Many sends differ only in their host or origin, and one walk does for all.
 	walks := map[walkKey][]*walk{}
 	for _, s := range graph.sends {
@@ -46,25 +46,22 @@ func place(graph callGraph, l *ledger) placement {
 type placer struct {
 	labeller
 	placement
+	refined map[point]arrival // by root
 }
 
-// digest names a send alike in the analysis of every package.
-func (s *send) digest() uint64 {
+// digestOf names the root's send to one destination alike in the analysis of
+// every package. The zero verdict stands for all that are unproven.
+func (s *send) digestOf(v destination.Verdict) uint64 {
 	h := fnv.New64a()
-	fmt.Fprint(h, s.root.body.pkg.Path, s.root.op().Site, s.kind, s.program, s.verdict)
+	fmt.Fprint(h, s.root.body.pkg.Path, s.root.op().Site, s.kind, s.program, v)
 	return h.Sum64()
-}
-
-// unprovenDigest names all the unproven sends of a root.
-func (s *send) unprovenDigest() uint64 {
-	return (&send{sendKey: sendKey{root: s.root, kind: s.kind, program: s.program}}).digest()
 }
 
 func (p placement) digests() (list []summary.Finding) {
 	for _, f := range p.findings {
-		digests := []uint64{f.send.digest()}
+		digests := []uint64{f.send.digestOf(f.send.verdict)}
 		if f.send.verdict.State == destination.Unproven {
-			digests = append(digests, f.send.unprovenDigest())
+			digests = append(digests, f.send.digestOf(destination.Verdict{}))
 		}
 		for _, digest := range digests {
 			list = append(list, summary.Finding{Site: f.at.op().Site, Send: digest}, summary.Finding{Send: digest})

@@ -112,8 +112,12 @@ func (c *collector) connectVia(e edge, kind stubs.Kind, addresses value, w way) 
 		e.from.staysPut = true
 		return
 	}
+	isReported := slices.ContainsFunc(addresses, func(t destination.Term) bool { return verdictOf(kind, t).State != destination.Local })
 	for _, proxy := range w.proxies {
-		c.note(&hit{edge: e}, stubs.Dial, "", destination.JudgeAddress(proxy.Text))
+		// A proxy of which nothing is known only reroutes what is reported anyway.
+		if v := destination.JudgeAddress(proxy.Text); !isReported || v != (destination.Verdict{State: destination.Unproven}) {
+			c.note(&hit{edge: e}, stubs.Dial, "", v)
+		}
 	}
 	if kind == stubs.Servers {
 		addresses = addresses.Servers()
@@ -157,6 +161,12 @@ func verdictOf(kind stubs.Kind, t destination.Term) (v destination.Verdict) {
 
 func (c *collector) command(e edge, line, stdin value) {
 	runs, isUnknown := destination.JudgeCommand(line, stdin)
+	if e.at().op().Arg(1) != summary.None { // what it does with no input is judged where it is made
+		anyway, _ := destination.JudgeCommand(line, nil)
+		runs, isUnknown = slices.DeleteFunc(runs, func(r destination.Run) bool {
+			return r.Program != "" && r.Verdict.State != destination.Pending && slices.Contains(anyway, r)
+		}), false
+	}
 	isOpen := false
 	for _, run := range runs {
 		isOpen = isOpen || run.Verdict.State == destination.Pending
@@ -185,7 +195,7 @@ func (c *collector) note(h *hit, kind stubs.Kind, program string, v destination.
 		c.decides(v.Param)
 	case v.State == destination.Relayed:
 		h.from.passes = append(h.from.passes, h)
-	case v.Origin.Kind == observed.Caller && !c.importable: // an importer in this module judges it
+	case v == theCallers && !c.importable: // an importer in this module judges it
 	default:
 		key := sendKey{h.at(), kind, program, v}
 		if c.sends[key] == nil {

@@ -108,6 +108,9 @@ func (e *evaluator) field(f *frame, base value, op *summary.Op, reader *node) (v
 	} else if op.Has(summary.Exported) && op.Class != summary.Object {
 		decoded = e.decoded(owner, op, reader)
 	}
+	if len(decoded) > 0 && op.Class == summary.Text && e.isSettingsTree(e.typeNamed(owner)) && !e.isTagged(owner, op) {
+		return decoded // all the keys and values that the program ever sets meet here
+	}
 	isNeverSet := len(decoded) == 0 && len(e.mentionsOf(op.Sym, summary.Store)) == 0
 	exists := false
 	for _, t := range base.Union(e.shared(owner+".*", reader)) {

@@ -12,8 +12,8 @@ import (
 // A walk goes up from a send's hits to the operations that report it (R11).
 type walk struct {
 	*placer
-	send             *send
-	digest, unproven uint64
+	send                      *send
+	digest, unproven, callers uint64
 
 	findings  []*finding
 	reported  map[point]*finding
@@ -34,18 +34,24 @@ type spot struct {
 type arrival struct {
 	edge
 	rest *route
-	// refines says that one finding is enough. A package below reports the same
-	// root as unproven, and this one only knows of another origin; or the value
-	// was merged with all others on the way, so that no caller here decides it.
-	refines bool
-	isOld   bool // it has passed a package that reports the send somewhere
+
+	isMerged bool // it has passed a frame for many calls, so no caller above decides it
+	isVague  bool // it is reported as unproven on the way, or is past telling apart
+	isOpen   bool // that finding is for the caller's value
+	isOld    bool // it has passed a package that reports the send somewhere
 }
 
+// refines reports whether one finding is enough for the arrival, as any line that leads to it would do.
+func (a arrival) refines() bool { return a.isVague && (a.isMerged || !a.isOpen) }
+
+var theCallers = destination.Verdict{State: destination.Unproven, Origin: observed.Origin{Kind: observed.Caller}}
+
 func (p *placer) walkUp(s *send) *walk {
-	w := &walk{placer: p, send: s, digest: s.digest(), unproven: s.unprovenDigest(), reported: map[point]*finding{}, below: map[spot]bool{}}
+	w := &walk{placer: p, send: s, digest: s.digestOf(s.verdict), unproven: s.digestOf(destination.Verdict{}), callers: s.digestOf(theCallers), reported: map[point]*finding{}, below: map[spot]bool{}}
 	var level, next []arrival
 	for _, h := range s.hits {
-		level = append(level, arrival{edge: h.edge, refines: s.kind == stubs.Run && (s.program == "" || h.from.isMerged())})
+		isLost := s.kind == stubs.Run && (s.program == "" || h.from.isMerged())
+		level = append(level, arrival{edge: h.edge, isMerged: isLost, isVague: isLost})
 	}
 	for ; len(level) > 0; level, next = next, level[:0] {
 		for _, a := range slices.DeleteFunc(level, w.ends) {
@@ -70,9 +76,9 @@ func (p *placer) walkUp(s *send) *walk {
 // ends reports an arrival that has reached the package, and says whether it is over.
 func (w *walk) ends(a arrival) bool {
 	switch v := w.send.verdict; {
-	case a.namedOnly && v.State != destination.Known && !v.Origin.IsUsers(), a.refines && len(w.findings) > 0:
+	case a.namedOnly && v.State != destination.Known && !v.Origin.IsUsers(), a.refines() && len(w.findings) > 0:
 		return true
-	case a.from.isRoot && a.refines && a.from.fn.body.Name == summary.Init:
+	case a.from.isRoot && a.refines() && a.from.fn.body.Name == summary.Init:
 		w.atImports = append(w.atImports, a)
 	case a.from.isRoot:
 		w.report(a)
@@ -83,13 +89,13 @@ func (w *walk) ends(a arrival) bool {
 // climb returns an arrival as it leaves its frame, if it is news there.
 func (w *walk) climb(a arrival) (up arrival, goesOn bool) {
 	at := a.at()
-	if a.refines && (a.from.isRefined || len(w.findings) > 0) || a.from.routes.covers(a.rest) || at.body.isRoot && w.reported[at] != nil {
+	if a.refines() && (a.from.isRefined || len(w.findings) > 0) || a.from.routes.covers(a.rest) || at.body.isRoot && w.reported[at] != nil {
 		return a, false
 	} else if at.body.isOwn && !at.body.isRoot && !w.passesBelow(&a) {
 		return a, false
 	}
 	w.visited = append(w.visited, a.from)
-	if a.rest = w.extend(at, a.rest); a.refines {
+	if a.rest = w.extend(at, a.rest); a.refines() {
 		goesOn, a.from.isRefined = !a.from.isRefined, true
 	} else {
 		a.rest, goesOn = a.from.routes.add(a.rest, w.ledger)
@@ -100,20 +106,20 @@ func (w *walk) climb(a arrival) (up arrival, goesOn bool) {
 // passesBelow reports whether an arrival gets past another package of the module.
 func (w *walk) passesBelow(a *arrival) bool {
 	pkg, v := a.from.fn.body.pkg, w.send.verdict
-	isVague := v.State == destination.Unproven && v.Origin.Kind == observed.Computed
+	isComputed := v.State == destination.Unproven && v.Origin.Kind == observed.Computed
 	reports := func(site int32) bool {
 		at := spot{pkg, site}
 		w.below[at] = at.reports(w.digest)
-		return w.below[at] || isVague && at.reports(w.unproven)
+		return w.below[at] || isComputed && at.reports(w.unproven)
 	}
 	if site := a.at().op().Site; site != 0 && reports(site) {
 		return false
 	} else if site != 0 && v.State == destination.Unproven && (spot{pkg, site}).reports(w.unproven) {
-		a.refines = true
+		a.isVague, a.isOpen = true, a.isOpen || (spot{pkg, site}).reports(w.callers)
 	}
-	a.isOld = a.isOld || reports(0)
+	a.isOld, a.isMerged = a.isOld || reports(0), a.isMerged || a.from.mode != oneCall
 	if pkg.IsCostly && a.from.mode != oneCall { // R15
-		a.refines = true
+		a.isVague = true
 		return !a.isOld
 	}
 	return true
@@ -124,6 +130,13 @@ func (at spot) reports(digest uint64) bool {
 }
 
 func (w *walk) report(a arrival) {
+	// The origins of one root stay together.
+	if root := w.send.root; a.refines() && w.send.verdict.State == destination.Unproven && !a.at().isPruned() {
+		if _, ok := w.refined[root]; !ok {
+			w.refined[root] = a
+		}
+		a = w.refined[root]
+	}
 	at := a.at()
 	if at.isPruned() {
 		w.pruned = append(w.pruned, at)
@@ -155,7 +168,7 @@ func (w *walk) serves(s *send) bool {
 	if !slices.EqualFunc(w.send.hits, s.hits, func(x, y *hit) bool { return x.edge == y.edge }) {
 		return false
 	}
-	digest := s.digest()
+	digest := s.digestOf(s.verdict)
 	for at, reports := range w.below {
 		if at.reports(digest) != reports {
 			return false
