@@ -93,13 +93,16 @@ func (c Config) narrow(r Result) Result {
 		return r
 	}
 	fails := map[string]bool{}
-	for i := range r.Sends {
-		send := &r.Sends[i]
+	for _, send := range r.Sends {
 		if !send.Unasked() || send.UserChosen {
-			send.Passed = true
 			continue
 		}
-		for _, f := range send.Findings {
+		// The lines that only a command or a handler reaches are asked for.
+		failing := slices.DeleteFunc(slices.Clone(send.Findings), func(f Finding) bool { return !f.unasked })
+		if len(failing) == 0 {
+			failing = send.Findings
+		}
+		for _, f := range failing {
 			fails[f.ID] = true
 		}
 	}
@@ -111,6 +114,13 @@ func (c Config) narrow(r Result) Result {
 		} else {
 			r.Waived = append(r.Waived, f)
 		}
+	}
+	failed := map[string]bool{}
+	for _, f := range r.Findings {
+		failed[f.ID] = true
+	}
+	for i := range r.Sends {
+		r.Sends[i].Passed = !slices.ContainsFunc(r.Sends[i].Findings, func(f Finding) bool { return failed[f.ID] })
 	}
 	return r
 }

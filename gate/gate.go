@@ -46,8 +46,9 @@ type Config struct {
 	// Baseline names a file from [Result.WriteBaseline]. Its findings pass.
 	Baseline string
 
-	// Unasked passes everything but the unasked sends whose destination the
-	// user does not choose, and the imports that the config denies.
+	// Unasked passes everything but the lines that lead, unasked, to a
+	// destination that the user does not choose, and the imports that the
+	// config denies.
 	Unasked bool
 
 	// IgnoreDirectives is for vetting the code of others: its

@@ -8,6 +8,7 @@ import (
 
 	"github.com/zerotelemetry/zerotelemetry/gate/internal/baseline"
 	"github.com/zerotelemetry/zerotelemetry/internal/base/distinct"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/observed"
 )
 
 // Findings with one key belong to one send.
@@ -17,6 +18,12 @@ type sendKey struct {
 	destination string
 }
 
+// A computed value is one destination, whichever functions compute it.
+var (
+	computed   = observed.Origin{}.String()
+	computedIn = strings.TrimSuffix(observed.Origin{Name: "f"}.String(), "f")
+)
+
 func (f *Finding) isSend() bool {
 	return f.Kind != TelemetryImport && !f.BadDirective && len(f.Chain) > 0
 }
@@ -25,6 +32,8 @@ func (f *Finding) sendKey() sendKey {
 	destination := f.Origin
 	if f.Host != "" {
 		destination = net.JoinHostPort(strings.ToLower(f.Host), f.Port)
+	} else if strings.HasPrefix(f.Origin, computedIn) {
+		destination = computed
 	}
 	return sendKey{f.Kind, f.Chain[len(f.Chain)-1].Position, destination}
 }
@@ -75,6 +84,9 @@ func newSend(f Finding) Send {
 
 func (s *Send) add(f Finding, passes bool) {
 	s.Findings = append(s.Findings, f)
+	if s.Host == "" && s.Origin != f.Origin {
+		s.Origin = computed
+	}
 	s.Origins = distinct.Append(s.Origins, f.Origins...)
 	s.Platforms = distinct.Append(s.Platforms, f.Platforms...)
 	s.SDK = cmp.Or(s.SDK, f.SDK)

@@ -122,6 +122,7 @@ type Finding struct {
 	identity   baseline.Entry
 	denied     bool // the config denies the import
 	userChosen bool
+	unasked    bool // an unasked route of its send may pass it
 }
 
 // String returns "file:line:column: message".

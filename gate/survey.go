@@ -50,7 +50,7 @@ func newSurvey(config Config) *survey {
 		partlyUsed: map[Allowance]bool{},
 		programs:   map[observed.Position]bool{},
 		pages:      pageScans{},
-		triggers:   triggerTable{},
+		triggers:   newTriggerTable(),
 		leftOut:    leftout.NewCensus(config.Dir, config.Patterns),
 	}
 }
@@ -195,6 +195,7 @@ func (s *survey) result(accepted []baseline.Entry) Result {
 	for _, f := range slices.SortedFunc(maps.Values(s.findings), compareFindings) {
 		f.ID = f.identity.ID(occurrences[f.identity])
 		occurrences[f.identity]++
+		f.unasked = f.isSend() && s.triggers.unasked[f.callSite()]
 		for _, allowance := range f.AllowedBy {
 			delete(unused, allowance)
 		}

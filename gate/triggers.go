@@ -11,12 +11,27 @@ import (
 	"github.com/zerotelemetry/zerotelemetry/internal/static/trigger"
 )
 
-// triggerTable holds each send's triggers, on all the platforms so far.
-type triggerTable map[sendKey][]Trigger
+// triggerTable holds what is known of the sends on all the platforms so far.
+type triggerTable struct {
+	triggers map[sendKey][]Trigger
+	unasked  map[callSite]bool // an unasked route may pass there
+}
+
+// A callSite is one line that leads to one send.
+type callSite struct {
+	send  sendKey
+	start Position
+}
+
+func (f *Finding) callSite() callSite { return callSite{f.sendKey(), f.Start} }
+
+func newTriggerTable() triggerTable {
+	return triggerTable{map[sendKey][]Trigger{}, map[callSite]bool{}}
+}
 
 // add finds the triggers of one program's findings.
 func (table triggerTable) add(ctx context.Context, program *loader.Program, findings []Finding) error {
-	var keys []sendKey
+	var sites [][]callSite // by send and chain
 	var sends []trigger.Send
 	index := map[sendKey]int{}
 	for _, f := range findings {
@@ -25,19 +40,29 @@ func (table triggerTable) add(ctx context.Context, program *loader.Program, find
 		}
 		key := f.sendKey()
 		if _, ok := index[key]; !ok {
-			index[key], keys, sends = len(keys), append(keys, key), append(sends, trigger.Send{})
+			index[key], sites, sends = len(sites), append(sites, nil), append(sends, trigger.Send{})
 		}
 		chain := make([]trigger.Step, len(f.Chain))
 		for i, step := range f.Chain {
 			chain[i] = trigger.Step{Name: step.Name, Package: step.Package, Module: step.Module, Position: observed.Position(step.Position)}
 		}
 		sends[index[key]].Chains = append(sends[index[key]].Chains, chain)
+		sites[index[key]] = append(sites[index[key]], f.callSite())
 	}
 	found, err := program.Triggers(ctx, sends)
-	for i, triggers := range found {
-		earlier := len(table[keys[i]])
-		for _, t := range triggers {
-			table[keys[i]] = mergeTrigger(table[keys[i]], earlier, newTrigger(t))
+	for i, answer := range found {
+		key, isUnasked := sites[i][0].send, false
+		earlier := len(table.triggers[key])
+		for _, found := range answer.Triggers {
+			t := newTrigger(found)
+			table.triggers[key], isUnasked = mergeTrigger(table.triggers[key], earlier, t), isUnasked || t.Unasked()
+		}
+		// If it is not known which lines the unasked routes take, it may be any.
+		isKnown := slices.Contains(answer.Asked, false)
+		for j, site := range sites[i] {
+			if isUnasked && (!isKnown || !answer.Asked[j]) {
+				table.unasked[site] = true
+			}
 		}
 	}
 	return err
@@ -77,7 +102,7 @@ func mergeTrigger(all []Trigger, earlier int, t Trigger) []Trigger {
 
 // of returns a send's triggers, the unasked ones first.
 func (table triggerTable) of(s Send) []Trigger {
-	triggers := table[s.Findings[0].sendKey()]
+	triggers := table.triggers[s.Findings[0].sendKey()]
 	if len(triggers) == 0 {
 		triggers = []Trigger{{Kind: TriggerUnknown, Default: DefaultUnknown}}
 	}

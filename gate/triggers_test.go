@@ -211,3 +211,32 @@ func main() {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+// What keeps the whole program from running is of no use to someone who wants it quiet.
+func TestAModeIsNoSwitch(t *testing.T) {
+	t.Setenv(cache.EnvVar, t.TempDir())
+	source := `-- main.go --
+package main
+
+import ("net/http"; "os")
+
+func main() {
+	if os.Getenv("APP_HELPER") != "" { return }
+	if os.Getenv("APP_NO_UPDATE") == "" { http.Get("https://update.vendor.test/") }
+	work0()
+}
+func work60() {}
+`
+	for i := range 60 {
+		source += fmt.Sprintf("func work%d() { work%d() }\n", i, i+1)
+	}
+	name := filepath.Join(t.TempDir(), "case.txtar")
+	if err := os.WriteFile(name, []byte(source), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	config, _ := unpack(t, name)
+	send := run(t, config).Sends[0]
+	if got, want := sentence(wordsOf(send, send.Triggers[0])), "update.vendor.test start env:APP_NO_UPDATE"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

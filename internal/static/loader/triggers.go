@@ -20,7 +20,7 @@ import (
 //
 // A reported package is sketched when it is analysed. Of its dependencies, few
 // are on the way to a send, so most of those are checked a second time.
-func (p *Program) Triggers(ctx context.Context, sends []trigger.Send) (found [][]trigger.Trigger, err error) {
+func (p *Program) Triggers(ctx context.Context, sends []trigger.Send) (found []trigger.Answer, err error) {
 	if len(sends) == 0 {
 		return nil, nil
 	}

@@ -13,18 +13,19 @@ func EncodeSends(sends []Send) []byte {
 }
 
 // Encode stores what Find returned.
-func Encode(all [][]Trigger) []byte {
-	return wire.Encode(func(c *wire.Coder) { wire.List(c, &all, codeTriggers) })
+func Encode(all []Answer) []byte {
+	return wire.Encode(func(c *wire.Coder) { wire.List(c, &all, codeAnswer) })
 }
 
 // Decode reads what Encode wrote.
-func Decode(data []byte) (all [][]Trigger, err error) {
-	err = wire.Decode(data, func(c *wire.Coder) { wire.List(c, &all, codeTriggers) })
+func Decode(data []byte) (all []Answer, err error) {
+	err = wire.Decode(data, func(c *wire.Coder) { wire.List(c, &all, codeAnswer) })
 	return all, err
 }
 
-func codeTriggers(c *wire.Coder, triggers *[]Trigger) {
-	wire.List(c, triggers, func(c *wire.Coder, t *Trigger) {
+func codeAnswer(c *wire.Coder, a *Answer) {
+	wire.List(c, &a.Asked, wire.Bool)
+	wire.List(c, &a.Triggers, func(c *wire.Coder, t *Trigger) {
 		wire.Text(c, &t.Kind)
 		wire.Text(c, &t.Name)
 		wire.Bool(c, &t.Background)

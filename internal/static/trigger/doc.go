@@ -28,7 +28,8 @@
 //     is executed.
 //  7. Code that runs only if an argument is a certain word is a command, and so is
 //     a function that an argument picks from a table.
-//  8. A function that is listed beside a key is that key's handler.
+//  8. A function that is listed beside a key is that key's handler. What follows the
+//     wait for a connection, in a loop, is a handler too.
 //  9. A loop that takes its work from a channel is reached from those who send on
 //     it, and needs to have been started.
 //  10. A function that is named and never called is lost: it is taken to be called
@@ -44,9 +45,11 @@
 //
 //  13. A send's routes end with one of its findings, and go on from there to the
 //     place that sends. Where a finding only supplies the destination, the routes
-//     are those to the place that uses it.
+//     are those to the calls that use it. Where the graph loses a chain inside other
+//     modules, the chain is believed from the call that leaves this one.
 //  14. The innermost label on a route is its trigger, or else its root. A root that
-//     reaches the send only through something lost is "unknown".
+//     reaches the send only through something lost is "unknown". A trigger is left
+//     out if all its routes need what only another program's main makes.
 //  15. A trigger is in the background, or repeats, if a route from it is or does.
 //     Routes that are off by default count only if all are.
 //  16. A loop repeats if it waits on the clock, and is left only on a failure or
@@ -57,11 +60,17 @@
 //  17. A switch is an input with one value that makes a condition false on every
 //     route, whatever the other inputs are.
 //  18. A parameter is any of its arguments, and a variable or field any value stored
-//     there. A store that depends on an input is taken to come before the test.
+//     there. A store that depends on an input is taken to come before the test,
+//     unless it is made only when that test finds the place empty.
 //  19. A field is an input if its struct reaches a decoder of settings. A string
 //     variable that nothing assigns is one for the linker.
 //  20. A test that only makes the program fail is no switch. One that returns an
-//     error never makes a send off by default.
+//     error never makes a send off by default. Nor is a value offered that a switch
+//     statement refuses.
 //  21. A build tag is a switch if turning it round leaves a function out, and what
 //     takes its place calls nothing; or if it turns a bool round.
+//  22. An input that keeps most of a large program from running, or that ends it in
+//     an initialiser, picks a mode and is no switch.
+//  23. An input that replaces a function or an object stops the calls of the first
+//     one through that variable or field.
 package trigger

@@ -55,8 +55,9 @@ type edge struct {
 type reach uint8
 
 const (
-	reached reach = 1 << iota // by any
-	atStart                   // by main or an initialiser, through no label
+	reached  reach = 1 << iota // by any
+	atStart                    // by main or an initialiser, through no label
+	repeated                   // by something that repeats, through no label
 )
 
 func (g *graph) addVertex(v vertex) vertexID {
@@ -125,6 +126,31 @@ func (g *graph) spread(r reach) {
 			if to := &g.vertices[e.to]; to.seen&r == 0 && g.isOpen(e, r) && (r == reached || to.label == nil) {
 				to.seen |= r
 				todo = append(todo, e.to)
+			}
+		}
+	}
+}
+
+// markRepeated marks what runs again and again, whoever set that going.
+func (g *graph) markRepeated() {
+	var todo []vertexID
+	mark := func(v vertexID) {
+		if to := &g.vertices[v]; to.seen&repeated == 0 && to.label == nil {
+			to.seen |= repeated
+			todo = append(todo, v)
+		}
+	}
+	for i := range g.edges {
+		if e := &g.edges[i]; g.isOpen(e, reached) && e.marks&sketch.Repeats != 0 {
+			mark(e.to)
+		}
+	}
+	for len(todo) > 0 {
+		v := todo[len(todo)-1]
+		todo = todo[:len(todo)-1]
+		for e := range g.after(v) {
+			if e.from == v && g.isOpen(e, reached) {
+				mark(e.to)
 			}
 		}
 	}

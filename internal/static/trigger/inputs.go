@@ -75,6 +75,9 @@ func (p *program) callsNaming(role framework.Role, name string) []rowCall {
 		for _, c := range p.rowCalls[role] {
 			name := fold(p.nameIn(p.scopeOf(c.inst), c.call, c.row.Name))
 			p.byName[role][name] = append(p.byName[role][name], c)
+			for _, alias := range p.value(p.scopeOf(c.inst), argument(c.call, c.row.Alias)).Elements() {
+				p.byName[role][alias] = append(p.byName[role][alias], c)
+			}
 		}
 	}
 	return p.byName[role][fold(name)]
@@ -113,7 +116,11 @@ func (p *program) rowValue(sc *scope, call *sketch.Call, row *framework.Row, res
 	}
 	switch row.Role {
 	case framework.Env:
-		value := p.envValue(p.nameIn(sc, call, row.Name), term.Text, p.constant(""), p.positionID(sc.inst.position(call.Start)))
+		at := int32(0) // a helper that reads any variable says less than the test does
+		if sc.inst.expr(argument(call, row.Name)).Op != sketch.OpLocal {
+			at = p.positionID(sc.inst.position(call.Start))
+		}
+		value := p.envValue(p.nameIn(sc, call, row.Name), term.Text, p.constant(""), at)
 		if result.B > 0 {
 			return term.Not(term.Equal(value, p.constant("")))
 		}

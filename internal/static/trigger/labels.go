@@ -8,12 +8,12 @@ import (
 	"github.com/zerotelemetry/zerotelemetry/internal/static/trigger/term"
 )
 
-// labelRegions applies rule 7, and finds the cases for key presses.
+// labelRegions applies rule 7, and finds the code for key presses and connections.
 func (p *program) labelRegions() {
 	p.indexProgram()
 	for v := range vertexID(len(p.vertices)) {
 		if region := p.regionOf(v); region != nil && p.has(v, reached) && p.vertices[v].inst.pkg.own {
-			p.labelKeypress(v, region)
+			p.labelEvent(v, region)
 			p.labelWords(v, region)
 		}
 	}
@@ -23,9 +23,11 @@ func (p *program) labelRegions() {
 	}
 }
 
-func (p *program) labelKeypress(v vertexID, region *sketch.Region) {
+func (p *program) labelEvent(v vertexID, region *sketch.Region) {
 	inst := p.vertices[v].inst
-	if region.Marks&sketch.Keypress != 0 {
+	if region.Marks&sketch.Accepted != 0 {
+		p.vertices[v].label = named(Handler, "connection")
+	} else if region.Marks&sketch.Keypress != 0 {
 		p.vertices[v].label = named(Handler, "key")
 	} else if region.Parent != sketch.NoRegion && inst.Regions[region.Parent].Marks&sketch.Keypress != 0 {
 		if keys := inst.comparedTexts(region.Cond); len(keys) > 0 {

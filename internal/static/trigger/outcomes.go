@@ -44,6 +44,15 @@ func (all outcomes) addWith(found outcomes, rest way, tail []Step) {
 	}
 }
 
+func (all outcomes) hasUnasked() bool {
+	for key, o := range all {
+		if !o.stops.has(isOff) && (key.kind == Init || key.kind == Start || key.kind == Unknown || o.liveMarks&sketch.Repeats != 0) {
+			return true
+		}
+	}
+	return false
+}
+
 var kindOrder = []Kind{Init, Start, Unknown, Command, Handler, API, None}
 
 func (all outcomes) sortedKeys() []triggerKey {
@@ -54,6 +63,14 @@ func (all outcomes) sortedKeys() []triggerKey {
 
 // publish applies rule 15, and the end of rule 14.
 func (p *program) publish(all outcomes) []Trigger {
+	// What only one program makes is not there for another to call.
+	possible := maps.Clone(all)
+	if maps.DeleteFunc(possible, func(_ triggerKey, o outcome) bool { return p.needsTwoPrograms(o.stops) }); len(possible) > 0 {
+		all = possible
+	}
+	if len(all) == 0 {
+		return []Trigger{{Kind: None, Default: Off}}
+	}
 	for _, key := range all.sortedKeys() {
 		if o := all[key]; o.stops.has(isLost) && (key.kind == Init || key.kind == Start) {
 			delete(all, key)

@@ -23,6 +23,8 @@ type program struct {
 	files     map[string][]*function // in the order of the source
 	instances []*instance
 	clones    int
+
+	ownAtStart int // how many of the module's functions its programs reach, once asked for
 }
 
 type pkg struct {

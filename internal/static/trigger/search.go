@@ -15,7 +15,7 @@ type search struct {
 	visited []stateID
 	queue   []stateID
 
-	stepsTo   map[observed.Position]map[lineKey]bool // the steps of all chains, by where they end
+	stepsTo   map[observed.Position]map[lineKey]Step // the steps of all chains, by where they end
 	locations map[observed.Position]location
 	fromPlace map[location]outcomes
 }
@@ -37,8 +37,11 @@ type way struct {
 	cost             int32        // of the cheapest
 }
 
-// offCost makes a route that is off by default the last to be shown.
-const offCost = 1 << 16
+// A route that is off by default is the last to be shown, after one that is guessed.
+const (
+	offCost  = 1 << 16
+	lostCost = 1 << 8
+)
 
 // through extends the routes at their start.
 func (w way) through(stops stopSet, marks sketch.Marks) way {
@@ -75,17 +78,17 @@ func newSearch(p *program, sends []Send) *search {
 	n := len(p.vertices)
 	p.own, p.above, p.hasOwn, p.isAboveKnown = make([]stopSet, n), make([]stopSet, n), make([]bool, n), make([]bool, n)
 	s := &search{
-		program: p, states: make([]state, 2*n), stepsTo: map[observed.Position]map[lineKey]bool{},
+		program: p, states: make([]state, 2*n), stepsTo: map[observed.Position]map[lineKey]Step{},
 		locations: map[observed.Position]location{}, fromPlace: map[location]outcomes{},
 	}
 	for _, send := range sends {
 		for _, chain := range send.Chains {
 			end := chain[len(chain)-1].Position
 			if s.stepsTo[end] == nil {
-				s.stepsTo[end] = map[lineKey]bool{}
+				s.stepsTo[end] = map[lineKey]Step{}
 			}
 			for _, step := range chain {
-				s.stepsTo[end][lineKey{s.at(step).fn, step.Position.Line}] = true
+				s.stepsTo[end][lineKey{s.at(step).fn, step.Position.Line}] = step
 			}
 		}
 	}
@@ -161,11 +164,12 @@ func (s *search) run(descend func(*edge) stateID) {
 			if to == noState {
 				continue
 			}
-			offered := state{way: w.through(s.stopsAbove(e.needs), e.marks), next: id}
+			offered := state{way: w.through(s.stopsAbove(e.needs).and(s.stopsOn(e)), e.marks), next: id}
 			if id.isBelow() && !to.isBelow() {
 				offered.stops = offered.stops.without(isLost) // the engine has seen that call
 			} else if e.isLost {
 				offered.stops = offered.stops.and(stopSet{{id: isLost}})
+				offered.cost += lostCost
 			}
 			if !e.isNesting {
 				offered.pos, offered.cost = e.pos, offered.cost+1

@@ -29,6 +29,13 @@ type binding struct {
 	library    string
 	fallback   string
 	hasDefault bool
+	isKeyed    bool // the call names the section that it decodes
+}
+
+// endsWith reports whether a key is another, beneath more sections. The longer is
+// the whole key, unless the program asks for the shorter by its section.
+func (b binding) endsWith(other binding) bool {
+	return strings.HasSuffix("."+strings.ToLower(b.input.Name), "."+strings.ToLower(other.input.Name))
 }
 
 func formatOf(decode *framework.Row) *framework.Row { return framework.Of("format " + decode.As) }
@@ -54,6 +61,7 @@ func (p *program) bindDecoding(d decoding) {
 		return
 	}
 	prefix := p.keyIn(sc, d.call, d.row)
+	w.isKeyed = prefix != ""
 	if w.isUsers && d.inst.pkg.own {
 		p.fetch(d.symbol)
 	}
@@ -68,6 +76,7 @@ type structWalk struct {
 	format  *framework.Row
 	library string
 	isUsers bool // the data is known to be the user's
+	isKeyed bool
 	// The JSON files that a library reads are mostly credentials and state.
 	onlyBools bool
 }
@@ -174,7 +183,7 @@ func (w structWalk) bind(symbol string, field sketch.Field, prefix, name string,
 			return
 		}
 	}
-	b := binding{library: w.library}
+	b := binding{library: w.library, isKeyed: w.isKeyed}
 	for _, key := range []string{w.format.DefaultTag, "default"} {
 		if !b.hasDefault {
 			b.fallback, b.hasDefault = lookUpTag(field, key)
@@ -210,10 +219,14 @@ func (p *program) bound(initial *term.Term, kind sketch.Kind, bindings []binding
 		case b.input.Kind == "":
 		case i < 0:
 			inputs = append(inputs, b)
-		case strings.HasSuffix("."+strings.ToLower(b.input.Name), "."+strings.ToLower(inputs[i].input.Name)):
-			inputs[i] = b
-		case !strings.HasSuffix(inputs[i].input.Name, "."+b.input.Name):
+		case b.endsWith(inputs[i]):
+			if !inputs[i].isKeyed {
+				inputs[i] = b
+			}
+		case !inputs[i].endsWith(b):
 			return term.Unknown
+		case b.isKeyed:
+			inputs[i] = b
 		}
 	}
 	if slices.Contains(bindings, binding{}) || value.IsVague() && len(bindings) > 0 {

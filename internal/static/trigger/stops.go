@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/zerotelemetry/zerotelemetry/internal/static/observed"
-	"github.com/zerotelemetry/zerotelemetry/internal/static/trigger/framework"
 	"github.com/zerotelemetry/zerotelemetry/internal/static/trigger/sketch"
 	"github.com/zerotelemetry/zerotelemetry/internal/static/trigger/term"
 )
@@ -72,6 +71,8 @@ type stopTable struct {
 	positions   []observed.Position // by id; 0 is none
 	positionIDs map[observed.Position]int32
 
+	onEdges map[*edge]stopSet
+
 	// These are by vertex.
 	own, above           []stopSet
 	hasOwn, isAboveKnown []bool
@@ -82,8 +83,22 @@ type setting struct {
 	value string
 }
 
+// inProgram is the kind of a setting that is no input. It names the one main
+// package from which some routes start.
+const inProgram term.Kind = "program"
+
+func (t *stopTable) needsTwoPrograms(stops stopSet) bool {
+	programs := 0
+	for _, s := range stops {
+		if s.id >= firstSwitch && t.settings[s.id-firstSwitch].Kind == inProgram {
+			programs++
+		}
+	}
+	return programs > 1
+}
+
 func newStopTable() stopTable {
-	return stopTable{settingIDs: map[setting]int32{}, positions: []observed.Position{{}}, positionIDs: map[observed.Position]int32{}}
+	return stopTable{settingIDs: map[setting]int32{}, positions: []observed.Position{{}}, positionIDs: map[observed.Position]int32{}, onEdges: map[*edge]stopSet{}}
 }
 
 func (t *stopTable) positionID(position observed.Position) int32 {
@@ -107,70 +122,13 @@ func (p *program) stopsAt(v vertexID) stopSet {
 	if !p.hasOwn[v] {
 		p.hasOwn[v] = true
 		if region := p.regionOf(v); region != nil && region.Cond > sketch.True {
-			p.own[v] = p.judge(p.vertices[v].inst, region)
+			p.own[v] = p.judge(v, region)
+		}
+		if at := p.vertices[v]; at.root == Start {
+			p.own[v] = p.own[v].and(stopSet{{id: p.settingID(setting{term.Input{Kind: inProgram, Name: at.inst.pkg.Path}, ""})}})
 		}
 	}
 	return p.own[v]
-}
-
-// judge applies rules 17 and 20 to one condition.
-func (p *program) judge(inst *instance, region *sketch.Region) stopSet {
-	verdict := p.value(p.scopeOf(inst), region.Cond).Judge()
-	isFailing := region.Marks&sketch.Failing != 0
-	if len(verdict.Stops) == 0 && !verdict.Off && !verdict.Unsure {
-		return nil
-	}
-	endsProgram := isFailing && p.isEntry(inst.vertex(inst.Bodies[region.Body].Region), 1)
-	var stops stopSet
-	switch {
-	case endsProgram && (verdict.Off || verdict.Unsure):
-		return nil
-	case verdict.Off && !isFailing:
-		stops = stopSet{{id: isOff}, {id: mayBeOff}}
-	case verdict.Off || verdict.Unsure:
-		stops = stopSet{{id: mayBeOff}}
-	}
-	for _, s := range verdict.Stops {
-		informs := region.Marks&sketch.Rest != 0 && s.Text == "true" && s.Kind != term.Env && framework.Of("flags "+s.Name).Role == framework.Informs
-		if !informs && (!endsProgram || s.Text == "true") {
-			at := cmp.Or(s.At, p.positionID(inst.position(region.Tested)))
-			stops = stops.and(stopSet{{p.settingID(setting{s.Input, s.Text}), at, int32(s.Rank)}})
-		}
-	}
-	return stops
-}
-
-// isEntry reports whether an error that a body returns is the program's: it is
-// a command's action, or main or an action calls it.
-func (p *program) isEntry(body vertexID, depth int) bool {
-	for e := range p.into(body) {
-		caller := p.vertices[e.from]
-		switch {
-		case !p.isOpen(e, reached) || e.marks != 0:
-		case caller.inst == nil:
-			return caller.label == nil || caller.label.kind == Command
-		case caller.inst.Role == sketch.Main && p.regionOf(e.from).Body == 0 && p.endsWith(caller.inst, e):
-			return true
-		case depth > 0 && p.endsWith(caller.inst, e) && p.isEntry(caller.inst.vertex(caller.inst.Bodies[p.regionOf(e.from).Body].Region), depth-1):
-			return true
-		}
-	}
-	return false
-}
-
-// endsWith reports whether a call is the last in its body to reach followed code,
-// but for those that deal with its outcome.
-func (p *program) endsWith(inst *instance, e *edge) bool {
-	if e.site == nil || e.site.call == noCall || e.site.inst != inst {
-		return false
-	}
-	own := inst.Calls[e.site.call]
-	for i, call := range inst.Calls {
-		if call.Start > own.End && len(inst.targets[i]) > 0 && (call.Region == own.Region || inst.Regions[call.Region].Marks&sketch.Rest != 0) {
-			return false
-		}
-	}
-	return true
 }
 
 // stopsAbove returns what stops every route from a root into a vertex. It solves
@@ -242,7 +200,7 @@ func (p *program) switchesOf(stops stopSet) []Switch {
 	ranked := slices.SortedStableFunc(slices.Values(stops), func(a, b stop) int { return cmp.Compare(a.rank, b.rank) })
 	var switches []Switch
 	for _, s := range ranked {
-		if s.id < firstSwitch {
+		if s.id < firstSwitch || p.settings[s.id-firstSwitch].Kind == inProgram {
 			continue
 		}
 		if given := p.settings[s.id-firstSwitch]; !slices.ContainsFunc(switches, func(s Switch) bool { return s.Input == given.Input }) {

@@ -27,6 +27,14 @@ type Step struct {
 	Position              observed.Position
 }
 
+// An Answer is what is known of one send.
+type Answer struct {
+	Triggers []Trigger // at least one, sorted by kind and name
+
+	// Asked marks the chains whose findings no unasked route is seen to pass.
+	Asked []bool
+}
+
 // A Trigger is one thing that makes a send happen.
 type Trigger struct {
 	Kind                Kind
@@ -68,8 +76,8 @@ type Switch struct {
 	Position observed.Position
 }
 
-// Find returns the triggers of each send: at least one, sorted by kind and name.
-func Find(source Program, sends []Send) [][]Trigger { return find(source, sends, maxSteps) }
+// Find returns the answer for each send.
+func Find(source Program, sends []Send) []Answer { return find(source, sends, maxSteps) }
 
 // maxSteps bounds the work, in steps so that results repeat. Large programs take
 // a few million. The sends that are left past it have the trigger "unknown".
@@ -86,13 +94,13 @@ func (b *budget) spend(steps int) {
 	}
 }
 
-func find(source Program, sends []Send, steps int) (all [][]Trigger) {
+func find(source Program, sends []Send, steps int) (all []Answer) {
 	defer func() {
 		if cause := recover(); cause != nil && cause != (outOfSteps{}) {
 			panic(cause)
 		}
 		for _, send := range sends[len(all):] {
-			all = append(all, []Trigger{{Kind: Unknown, Default: Unsure, Route: send.Chains[0]}})
+			all = append(all, Answer{[]Trigger{{Kind: Unknown, Default: Unsure, Route: send.Chains[0]}}, make([]bool, len(send.Chains))})
 		}
 	}()
 	p := link(source)
@@ -112,10 +120,11 @@ func find(source Program, sends []Send, steps int) (all [][]Trigger) {
 	p.followChannels()
 	p.labelRegions()
 	p.moveAskedWork()
+	p.markRepeated()
 
 	search := newSearch(p, sends)
 	for _, send := range sends {
-		all = append(all, search.triggersOf(send))
+		all = append(all, search.answer(send))
 	}
 	return all
 }

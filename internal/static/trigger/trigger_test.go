@@ -30,13 +30,13 @@ func TestPastTheBudgetASendIsUnknown(t *testing.T) {
 	sends := []Send{{Chains: [][]Step{{{Position: observed.Position{File: "main.go", Line: 3, Column: 15}}}}}}
 
 	found := Find(source, sends)
-	if got := found[0][0]; got.Kind != Start || !got.Background || len(got.Route) != 2 {
+	if got := found[0].Triggers[0]; got.Kind != Start || !got.Background || len(got.Route) != 2 {
 		t.Errorf("got %+v, want a route of two steps from the start, in the background", got)
 	}
 	if decoded, err := Decode(Encode(found)); err != nil || !reflect.DeepEqual(decoded, found) {
 		t.Errorf("got %+v, %v from the codec; want %+v", decoded, err, found)
 	}
-	if got := find(source, sends, 1)[0]; len(got) != 1 || got[0].Kind != Unknown || got[0].Default != Unsure {
+	if got := find(source, sends, 1)[0].Triggers; len(got) != 1 || got[0].Kind != Unknown || got[0].Default != Unsure {
 		t.Errorf("got %+v past the budget, want one unknown trigger", got)
 	}
 }

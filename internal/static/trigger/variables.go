@@ -210,10 +210,13 @@ func (p *program) computeSlot(sc *scope, read *sketch.Expr) *term.Term {
 	var initials, updates []*term.Term
 	var update *term.Term
 	var last placedWrite
+	var overrides []placedWrite
 	for _, w := range writes {
 		in, value := p.scopeOf(w.inst), w.inst.expr(w.Value)
 		switch {
 		case value.Op == read.Op && value.Text == read.Text: // a copy
+		case w.keepsDefault():
+			overrides = append(overrides, w)
 		case w.How == sketch.Defines && w.flag == nil:
 			initials = append(initials, p.written(in, w.write))
 		case len(bindings) > 0 && p.isDefault(w):
@@ -230,10 +233,32 @@ func (p *program) computeSlot(sc *scope, read *sketch.Expr) *term.Term {
 		initials = append(initials, p.constant(read.Kind.Zero()))
 	}
 	initial := term.Union(initials...)
-	if text, ok := initial.Known(); ok && read.Op == sketch.OpGlobal && read.B == 1 && len(updates) == 0 {
+	if text, ok := initial.Known(); ok && read.Op == sketch.OpGlobal && read.B == 1 && len(updates)+len(overrides) == 0 {
 		return p.linkerValue(read.Text, text)
 	}
-	return term.Slot(p.bound(initial, read.Kind, bindings), updates)
+	initial = p.bound(initial, read.Kind, bindings)
+	if len(overrides) == 0 {
+		return term.Slot(initial, updates)
+	}
+	isGiven := (*term.Term).HasInputs
+	value := term.Slot(initial, slices.DeleteFunc(slices.Clone(updates), func(t *term.Term) bool { return !isGiven(t) }))
+	for _, w := range overrides {
+		name := p.nameIn(p.scopeOf(w.inst), w.flag, framework.Of(w.flag.Symbol).Name)
+		if name == "" {
+			return term.Unknown
+		}
+		value = term.Read(term.Input{Kind: term.Flag, Name: name}, typeOf(read.Kind), value, 0)
+	}
+	return term.Slot(value, slices.DeleteFunc(updates, isGiven))
+}
+
+// keepsDefault reports whether a flag's default is what its place holds already.
+func (w placedWrite) keepsDefault() bool {
+	if w.flag == nil {
+		return false
+	}
+	place, given := w.inst.expr(w.Place), w.inst.expr(argument(w.flag, framework.Of(w.flag.Symbol).Value))
+	return given.Op == place.Op && given.Text == place.Text
 }
 
 // isLeftOut reports whether some literal of a struct does not set a field.
@@ -244,7 +269,8 @@ func (p *program) isLeftOut(field string, writes []placedWrite) bool {
 			set++
 		}
 	}
-	return set < p.literals[sketch.Owner(field)]
+	// An empty literal of settings is there to be decoded into.
+	return set < p.literals[sketch.Owner(field)] || p.literals[sketch.Owner(field)+sketch.Empty] > 0 && len(p.bindingsOf(field)) == 0
 }
 
 // updated adds a write to those before it in its function.

@@ -33,6 +33,7 @@ const (
 	Event     Role = "event"
 	Key       Role = "key"
 	Keypress  Role = "keypress"
+	Accept    Role = "accept"
 	Reflect   Role = "reflect"
 
 	Go       Role = "go"
@@ -41,6 +42,7 @@ const (
 	Every    Role = "every"
 	Sleep    Role = "sleep"
 	Exit     Role = "exit"
+	Fatal    Role = "fatal"
 
 	Env         Role = "env"
 	Setenv      Role = "setenv"
@@ -68,8 +70,8 @@ const (
 
 var roles = []Role{
 	Command, Create, Words, Children, Action, Execute, Hook, Table, Arguments, Argument,
-	Handler, Group, Subrouter, Registrar, Event, Key, Keypress, Reflect,
-	Go, Timer, Schedule, Every, Sleep, Exit,
+	Handler, Group, Subrouter, Registrar, Event, Key, Keypress, Accept, Reflect,
+	Go, Timer, Schedule, Every, Sleep, Exit, Fatal,
 	Env, Setenv, Ambient, Flag, GetFlag, WithDefault, WithEnv, Setting, Section, Informs, Default, BindEnv, BindFlag, Defaults,
 	Decode, File, Pass, Assign, Literal, Apply, Format, Implicit,
 }
@@ -85,7 +87,7 @@ type Row struct {
 	Root    bool
 	Fields  []string // each may list alternatives, as "A|B"
 
-	Name, Path, Method, Value, Into, From, Env int
+	Name, Path, Method, Value, Into, From, Env, Alias int
 
 	// These are for formats.
 	Tags, Run                                 []string

@@ -33,7 +33,7 @@ func addRows(all map[string]map[string]*Row, paths []string, line string) error 
 	if len(paths) == 0 || len(words) == 0 {
 		return errors.New(`want "MEMBER: ROLE" after a package line`)
 	}
-	row := Row{Role: Role(words[0]), Library: paths[0], Name: None, Path: None, Method: None, Value: None, Into: None, From: None, Env: None}
+	row := Row{Role: Role(words[0]), Library: paths[0], Name: None, Path: None, Method: None, Value: None, Into: None, From: None, Env: None, Alias: None}
 	if !slices.Contains(roles, row.Role) {
 		return fmt.Errorf("unknown role %q", row.Role)
 	}
@@ -69,7 +69,7 @@ func (r *Row) set(option string) (err error) {
 	if r.Role == Format {
 		texts = map[string]*string{"as": &r.As, "spell": &r.Spell, "default": &r.DefaultTag, "env": &r.EnvTag, "prefix": &r.PrefixTag, "command": &r.CommandTag}
 	}
-	numbers := map[string]*int{"name": &r.Name, "path": &r.Path, "method": &r.Method, "value": &r.Value, "into": &r.Into, "from": &r.From, "env": &r.Env}
+	numbers := map[string]*int{"name": &r.Name, "path": &r.Path, "method": &r.Method, "value": &r.Value, "into": &r.Into, "from": &r.From, "env": &r.Env, "alias": &r.Alias}
 	lists := map[string]*[]string{"fields": &r.Fields, "tags": &r.Tags, "run": &r.Run}
 	marks := map[string]*bool{"root": &r.Root, "files": &r.OnlyFiles}
 	switch {

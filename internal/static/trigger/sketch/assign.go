@@ -54,7 +54,9 @@ func (d *drawer) assignTo(target ast.Expr, end token.Pos, source func(to types.T
 	typ := d.Info.TypeOf(target)
 	switch target := ast.Unparen(target).(type) {
 	case *ast.Ident:
+		d.isUnused = target.Name == "_"
 		value, how := source(typ), Assigns
+		d.isUnused = false
 		if d.Info.Defs[target] != nil {
 			how = Defines
 		}
@@ -99,6 +101,8 @@ func (d *drawer) leave(s *ast.ReturnStmt) (fails bool) {
 	if n := declared.Len(); n > 0 && len(s.Results) == n && isError(declared.At(n-1).Type()) && d.isFailure(s.Results[n-1], n) {
 		how = Fails
 	}
+	d.isUnused = declared.Len() > 1
+	defer func() { d.isUnused = false }()
 	var values results
 	var tuple *types.Tuple
 	if len(s.Results) == 1 && declared.Len() > 1 {
@@ -126,6 +130,9 @@ func (d *drawer) isFailure(e ast.Expr, results int) bool {
 	call, ok := ast.Unparen(e).(*ast.CallExpr)
 	if !ok {
 		return !d.Info.Types[e].IsNil()
+	}
+	if typ := d.Info.TypeOf(call); typ != nil && !types.IsInterface(typ) {
+		return true // it is never nil as an error
 	}
 	for _, arg := range call.Args {
 		if isError(d.Info.TypeOf(arg)) || d.Info.Types[arg].Value != nil && d.kind(d.Info.TypeOf(arg)) == Text {

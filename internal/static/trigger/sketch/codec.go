@@ -56,6 +56,7 @@ func codeRegion(c *wire.Coder, r *Region) {
 	wire.Number(c, &r.Parent)
 	wire.Number(c, &r.Body)
 	wire.Number(c, &r.Cond)
+	wire.Number(c, &r.Refused)
 	wire.Number(c, &r.Awaits)
 	wire.Number(c, &r.Start)
 	wire.Number(c, &r.End)

@@ -51,6 +51,7 @@ type place struct {
 	marks     Marks
 	signature *types.Signature
 	inLoop    bool
+	isUnused  bool // the value at hand is a placeholder: it goes to "_", or beside an error
 	listing   Expr // how the code that is named here is listed in a table, if it is
 }
 

@@ -123,9 +123,12 @@ func (d *drawer) structLiteral(e *ast.CompositeLit, owner *typeFacts, shape *typ
 	}
 	path, _ := Split(owner.symbol)
 	isForeign := d.IsStandard(path)
-	// An empty literal is mostly a zero to return with an error, or to decode into.
-	if len(members) > 0 && !isForeign {
+	switch {
+	case isForeign:
+	case len(members) > 0:
 		d.fn.Literals = append(d.fn.Literals, owner.symbol)
+	case !d.isUnused:
+		d.fn.Literals = append(d.fn.Literals, owner.symbol+Empty)
 	}
 	for _, m := range members {
 		value := d.as(d.convert(m.value, m.field.Type()), m.field.Type())

@@ -45,6 +45,9 @@ type Func struct {
 	Literals []string // the type of each struct literal
 }
 
+// Empty follows the type of a literal that sets no field.
+const Empty = "{}"
+
 // A Role says how a Func can come to run.
 type Role uint8
 
@@ -78,6 +81,7 @@ type Region struct {
 	Parent     int32 // NoRegion for the outermost of a body
 	Body       int32
 	Cond       Ref
+	Refused    Ref // for a case, when its switch ends in a failure instead
 	Awaits     Ref // the channel from which a loop takes the work that it does here
 	Start, End Pos
 	Tested     Pos // where Cond is
@@ -99,6 +103,7 @@ const (
 	Failing  // and that exit returns an error
 	Loop     // the body of a loop
 	Keypress // a type switch's case for a key press
+	Accepted // what follows, in a loop, the wait for a connection
 )
 
 // A Pos is a line and a column, in the Func's file.

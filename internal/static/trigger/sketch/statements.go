@@ -6,6 +6,8 @@ import (
 	"go/token"
 	"go/types"
 
+	"golang.org/x/tools/go/types/typeutil"
+
 	"github.com/zerotelemetry/zerotelemetry/internal/static/trigger/framework"
 )
 
@@ -53,6 +55,10 @@ func (d *drawer) block(statements []ast.Stmt, end token.Pos) outcome {
 			}
 			d.open(next.passes, next.tested, s.End(), end, marks)
 		}
+		if d.inLoop && d.accepts(s) {
+			d.marks &^= Repeats
+			d.open(True, s.Pos(), s.End(), end, Accepted)
+		}
 	}
 	return all
 }
@@ -94,6 +100,9 @@ func (d *drawer) statement(s ast.Stmt) outcome {
 	case *ast.ExprStmt:
 		if call, ok := s.X.(*ast.CallExpr); ok {
 			if d.call(call, 0); d.endsQuietly(call) {
+				if d.fn.Role == Init {
+					return goesOn // nothing is left of the program
+				}
 				return outcome{passes: never, exits: quietly}
 			}
 		} else {
@@ -146,6 +155,33 @@ func (d *drawer) endsQuietly(call *ast.CallExpr) bool {
 	}
 	code := d.Info.Types[call.Args[0]].Value
 	return code != nil && constant.Sign(code) == 0
+}
+
+// endsFatally reports whether the last of some statements ends the program with a failure.
+func (d *drawer) endsFatally(statements []ast.Stmt) bool {
+	if len(statements) == 0 {
+		return false
+	}
+	last, _ := statements[len(statements)-1].(*ast.ExprStmt)
+	if last == nil {
+		return false
+	}
+	call, ok := last.X.(*ast.CallExpr)
+	if !ok {
+		return false
+	}
+	role := d.rowOf(call).Role
+	return role == framework.Fatal || role == framework.Exit && !d.endsQuietly(call) || typeutil.Callee(d.Info, call) == types.Universe.Lookup("panic")
+}
+
+// accepts reports whether a statement waits for a connection.
+func (d *drawer) accepts(s ast.Stmt) bool {
+	assign, ok := s.(*ast.AssignStmt)
+	if !ok {
+		return false
+	}
+	call, ok := assign.Rhs[0].(*ast.CallExpr)
+	return ok && d.rowOf(call).Role == framework.Accept
 }
 
 func (d *drawer) jump(s *ast.BranchStmt) outcome {
@@ -201,7 +237,8 @@ func (d *drawer) switchStatement(s *ast.SwitchStmt) outcome {
 		}
 	}
 	outcomes := make([]outcome, len(s.Body.List))
-	rest, fallsFrom := goesOn, never
+	regions := make([]int, len(s.Body.List))
+	rest, fallsFrom, refused := goesOn, never, Unknown
 	for i, clause := range s.Body.List {
 		clause := clause.(*ast.CaseClause)
 		if clause.List == nil {
@@ -210,6 +247,7 @@ func (d *drawer) switchStatement(s *ast.SwitchStmt) outcome {
 		if fallsFrom != never {
 			reached[i] = d.or(fallsFrom, reached[i])
 		}
+		regions[i] = len(d.fn.Regions)
 		outcomes[i], fallsFrom = leaveSwitch(d.branch(reached[i], clause.Pos(), bodyOf(clause, clause.Colon), clause.Body, 0)), never
 		if n := len(clause.Body); n > 0 {
 			if jump, ok := clause.Body[n-1].(*ast.BranchStmt); ok && jump.Tok == token.FALLTHROUGH {
@@ -217,12 +255,14 @@ func (d *drawer) switchStatement(s *ast.SwitchStmt) outcome {
 			}
 		}
 		if clause.List == nil {
-			rest = outcomes[i]
+			if rest = outcomes[i]; rest.passes == never && rest.exits == withError || d.endsFatally(clause.Body) {
+				rest, refused = goesOn, none
+			}
 		}
 	}
 	for i := len(outcomes) - 1; i >= 0; i-- {
 		if s.Body.List[i].(*ast.CaseClause).List != nil {
-			rest = d.choose(matches[i], outcomes[i], rest)
+			rest, d.fn.Regions[regions[i]].Refused = d.choose(matches[i], outcomes[i], rest), refused
 		}
 	}
 	rest.tested = s.Pos()

@@ -18,6 +18,7 @@ type Verdict struct {
 type Stop struct {
 	Input
 	Text string
+	Type Type
 	Rank int   // the lowest is the one to tell a person
 	At   int32 // as given to Read
 }
@@ -46,7 +47,7 @@ func (t *Term) Judge() *Verdict {
 		read, constants := t.survey(input)
 		for rank, text := range candidates(read, constants) {
 			if !t.holdsWith(input, text) {
-				t.stops.Stops = append(t.stops.Stops, Stop{input, text, rank, read.at})
+				t.stops.Stops = append(t.stops.Stops, Stop{input, text, read.typ, rank, read.at})
 			}
 		}
 	}
