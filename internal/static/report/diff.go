@@ -83,7 +83,7 @@ func (r *Report) DiffText() string {
 		fmt.Fprintf(&b, "%s %s\n", r.paint(green, "gone:"), display.Line(Some(c.Gone)))
 	}
 	r.About = About{Notes: r.diffNotes(), NotChecked: c.New.NotChecked}
-	r.writeLeftOut(&b)
+	r.writeLeftOut(&b, anyWidth)
 	colour := green
 	if len(c.Changes) > 0 {
 		colour = red

@@ -30,7 +30,7 @@ func (r *Report) GitHub() string {
 	for _, note := range r.Notes {
 		annotate(&b, "notice", "title=zerotelemetry", note)
 	}
-	for _, note := range r.leftOutNotes() {
+	for _, note := range r.leftOutNotes(anyWidth) {
 		annotate(&b, "notice", "title=zerotelemetry not checked", note)
 	}
 	return b.String() + r.Summary()

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -99,13 +100,32 @@ func (r *Report) markdownRow(row row) string {
 			facts = append(facts, "Turn it off with "+text+".")
 		}
 	}
-	if len(switches) == 0 && triggers[0].Unasked() && !row.sends[0].UserChosen {
-		facts = append(facts, "No way to turn it off was found.")
+	if triggers[0].Unasked() && !row.sends[0].UserChosen {
+		facts = append(facts, markdownParts(row, switches)...)
 	}
 	if only := r.onlyOn(row.platforms()); only != "" {
 		facts = append(facts, "It happens "+only+".")
 	}
 	return markdownItem(head+": "+markdownWhen(row.triggers), append(facts, markdownThrough(row.findings())))
+}
+
+// markdownParts gives the switches that stop only some of a row's triggers.
+func markdownParts(row row, common []string) (facts []string) {
+	isStopped := true
+	for _, part := range row.parts(math.MaxInt) {
+		switches := convert(commonSwitches(part.triggers), markdownSwitch)
+		isStopped = isStopped && len(switches) > 0
+		for _, text := range filter(switches, func(text string) bool { return !slices.Contains(common, text) }) {
+			facts = append(facts, "Turn a part of it off ("+markdownWhen(part.triggers)+") with "+text+".")
+		}
+	}
+	switch slices.Sort(facts); {
+	case isStopped || len(common) > 0:
+		return facts
+	case len(facts) > 0:
+		return append(facts, "No way to turn the rest off was found.")
+	}
+	return []string{"No way to turn it off was found."}
 }
 
 func markdownSwitch(s gate.Switch) string {
@@ -122,7 +142,10 @@ func markdownWhen(triggers []gate.Trigger) string {
 	const named = 6
 	var parts, commands []string
 	repeats := true // in every command
-	for _, t := range triggers {
+	for _, group := range alike(filter(triggers, func(t gate.Trigger) bool { return !isNamed(t) }), func(t gate.Trigger) string { return fmt.Sprint(t.Default == gate.DefaultOff) }) {
+		parts = append(parts, whenTogether(group))
+	}
+	for _, t := range filter(triggers, isNamed) {
 		text := ""
 		switch {
 		case t.Kind == gate.TriggerAPI:

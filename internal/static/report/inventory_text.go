@@ -2,13 +2,13 @@ package report
 
 import (
 	"fmt"
-	"path"
+	"math"
 	"slices"
 	"strings"
 
 	"github.com/zerotelemetry/zerotelemetry/gate"
 	"github.com/zerotelemetry/zerotelemetry/internal/base/display"
-	"github.com/zerotelemetry/zerotelemetry/internal/base/importpath"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/origin"
 )
 
 const (
@@ -17,9 +17,23 @@ const (
 	chosenTitle   = "Goes where you tell it"
 	uncalledTitle = "Never called"
 	sdkTitle      = "Telemetry SDKs"
+)
 
-	// Past this many rows, a part that needs no action only names the rest.
-	maxRows = 12
+// screenLines is what an inventory is cut to, as far as it can be: every
+// destination that is sent to unasked keeps its entry.
+const screenLines = 60
+
+// A layout says how much of each part an inventory shows.
+type layout struct {
+	rows     int // of a part that needs no action
+	named    int // lines that name the rest of those rows
+	parts    int // of a host whose sends have different switches
+	switches int // that get a line each
+}
+
+var (
+	layouts     = []layout{{12, 3, 3, 6}, {8, 2, 3, 6}, {6, 2, 3, 6}, {4, 2, 3, 3}, {3, 1, 2, 2}}
+	wholeLayout = layout{math.MaxInt, math.MaxInt, math.MaxInt, math.MaxInt}
 )
 
 // InventoryText returns the inventory for a person.
@@ -28,107 +42,66 @@ func (r *Report) InventoryText() string {
 	r.writeHeading(&b)
 	if r.lacksSource() {
 		r.writeLinked(&b)
-		r.writeLeftOut(&b)
+		r.writeLeftOut(&b, anyWidth)
 		if len(r.Binary.Abilities) > 0 {
 			fmt.Fprintf(&b, "%s %s\n", r.paint(yellow, "not checked:"), needsSource)
 		}
 		return b.String() + display.Count(len(r.sdks()), "SDK") + " in " + r.scope() + "\n"
 	}
 	view := r.overview()
+	if r.Traces {
+		return b.String() + r.inventoryIn(view, wholeLayout)
+	}
+	var text string
+	for _, l := range layouts {
+		if text = b.String() + r.inventoryIn(view, l); strings.Count(text, "\n") <= screenLines {
+			break
+		}
+	}
+	return text
+}
+
+func (r *Report) inventoryIn(view overview, l layout) string {
+	var b strings.Builder
 	uncalled := table{title: uncalledTitle}
-	uncalled.addWrapped("", convert(view.uncalled, func(row row) string { return row.label }))
+	uncalled.addNames("", convert(view.uncalled, func(row row) string { return row.label }), l.named)
+	isCut := false
 	for _, t := range []table{
-		r.unaskedTable(view.unasked),
-		r.askedTable(askedTitle, view.asked),
-		r.askedTable(chosenTitle, view.chosen),
+		r.unaskedTable(view.unasked, l),
+		r.askedTable(askedTitle, view.asked, l),
+		r.askedTable(chosenTitle, view.chosen, l),
 		uncalled,
-		r.exportedTable(),
+		r.exportedTable(l),
 		r.sdkTable(),
 		r.pageTable(),
 	} {
 		r.writeTable(&b, t)
+		isCut = isCut || t.isCut
 	}
 	if r.Traces {
 		for _, f := range r.allFindings() {
 			r.writeFinding(&b, f, r.chainLines(f), allowedLines(f))
 		}
 	}
-	r.writeLeftOut(&b)
+	r.writeLeftOut(&b, screenWidth)
 	r.writeUnreadPages(&b)
-	inv := r.inventory()
-	fmt.Fprintf(&b, "%s, %s, %s and %s in %s\n", display.Count(len(inv.Hosts), "host"), display.Count(len(inv.Unproven), "unproven destination"),
-		display.Count(len(inv.RawSockets), "raw socket"), display.Count(len(inv.SDKs), "SDK"), r.scope())
-	return b.String()
-}
-
-func (r *Report) unaskedTable(rows []row) table {
-	t := table{title: unaskedTitle}
-	for _, row := range rows {
-		first := row.sends[0]
-		at := r.tree.brief(first.At.Position)
-		if len(row.sends) > 1 {
-			at += fmt.Sprintf(" and %d more", len(row.sends)-1)
-		}
-		t.add([]string{hostFrom(first, row.label), r.whenAndWhose(row.triggers), at, vendor(row.sdk)}, slices.Concat(r.switchLines(row.triggers[0]), r.rowNotes(row))...)
+	if isCut {
+		b.WriteString("\"zerotelemetry explain HOST\" gives the routes of a host or origin; -show traces lists them all.\n")
 	}
-	if len(rows) == 0 {
-		t.add([]string{"nothing was found"})
-	}
-	return t
-}
-
-// whenAndWhose names the programs that start, where the reader could not guess.
-func (r *Report) whenAndWhose(triggers []gate.Trigger) string {
-	var all []gate.Trigger
+	hosts, unproven, raw := map[string]bool{}, map[string]bool{}, map[string]bool{}
 	for _, s := range r.result.Sends {
-		all = append(all, s.Triggers...)
-	}
-	programs := func(triggers []gate.Trigger) (names []string) {
-		for _, t := range triggers {
-			if t.Kind == gate.TriggerStart {
-				names = appendNew(names, path.Base(importpath.Canonical(t.Name)))
-			}
+		switch {
+		case s.Host != "":
+			hosts[Destination(s)] = true
+		case s.Kind == gate.RawSocket:
+			raw[s.Symbol] = true
+		default:
+			unproven[origin.Stable(origin.Parse(s.Origin)).String()] = true
 		}
-		return names
 	}
-	text := whenAlike(triggers)
-	if len(programs(all)) > 1 || r.Module != nil && r.Module.Library {
-		text = strings.Replace(text, "at start", "at start of "+Some(programs(triggers)), 1)
-	}
-	return text
-}
-
-func (r *Report) askedTable(title string, rows []row) table {
-	// What happens by itself comes first, even if the user says where to.
-	slices.SortStableFunc(rows, func(a, b row) int {
-		return trueFirst(slices.ContainsFunc(a.triggers, gate.Trigger.Unasked), slices.ContainsFunc(b.triggers, gate.Trigger.Unasked))
-	})
-	t := table{title: title}
-	shown := len(rows)
-	if shown > maxRows+1 && !r.Traces {
-		shown = maxRows
-	}
-	for _, row := range rows[:shown] {
-		where := r.tree.brief(row.sends[0].At.Position)
-		if through := dependencies(row.findings()); len(through) > 0 {
-			where = "through " + strings.Join(firstFew(through, 1), ", ")
-		} else if len(row.sends) > 1 {
-			where += fmt.Sprintf(" and %d more", len(row.sends)-1)
-		}
-		notes := r.rowNotes(row)
-		if triggers := leading(row.triggers); triggers[0].Default != gate.DefaultOff {
-			if common := commonSwitches(triggers); len(common) > 0 {
-				notes = append(r.switchLines(gate.Trigger{Switches: common}), notes...)
-			}
-		}
-		label := row.label
-		if title != chosenTitle {
-			label = hostFrom(row.sends[0], label)
-		}
-		t.add([]string{label, whenAll(row.triggers, 2), where, vendor(row.sdk)}, notes...)
-	}
-	t.addWrapped("and also", convert(rows[shown:], func(row row) string { return row.label }))
-	return t
+	fmt.Fprintf(&b, "%s, %s, %s and %s in %s\n", display.Count(len(hosts), "host"), display.Count(len(unproven), "unproven destination"),
+		display.Count(len(raw), "raw socket"), display.Count(len(r.sdks()), "SDK"), r.scope())
+	return b.String()
 }
 
 func (r *Report) rowNotes(row row) []string {
@@ -148,7 +121,7 @@ func allowedLines(findings ...gate.Finding) []string {
 }
 
 // exportedTable names every function through which a library sends.
-func (r *Report) exportedTable() table {
+func (r *Report) exportedTable(l layout) table {
 	t := table{title: "Exported functions that send"}
 	if r.Module == nil || !r.Module.Library {
 		return t
@@ -162,7 +135,7 @@ func (r *Report) exportedTable() table {
 		}
 	}
 	slices.Sort(names)
-	t.addWrapped("", slices.Compact(names))
+	t.addNames("", slices.Compact(names), l.rows)
 	return t
 }
 

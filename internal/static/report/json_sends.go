@@ -33,7 +33,7 @@ type jsonTrigger struct {
 	Repeats    bool             `json:"repeats"`
 	Default    gate.Default     `json:"default"`
 	Switches   []jsonSwitch     `json:"switches"`
-	Route      []jsonStep       `json:"route"`
+	Route      []jsonStep       `json:"route,omitempty"`
 }
 
 type jsonSwitch struct {
@@ -63,6 +63,13 @@ func (r *Report) jsonSend(s gate.Send) jsonSend {
 		Platforms:  s.Platforms,
 		Observed:   r.Observed[s.ID].Status,
 	}
+	// A send can have hundreds of triggers, and a route dozens of steps.
+	routed := map[gate.TriggerKind]bool{}
+	for i, t := range s.Triggers {
+		if !routed[t.Kind] {
+			out.Triggers[i].Route, routed[t.Kind] = convert(t.Route, r.jsonStep), true
+		}
+	}
 	if s.SDK != nil {
 		out.SDK = new(newJSONSDK(*s.SDK))
 	}
@@ -72,7 +79,7 @@ func (r *Report) jsonSend(s gate.Send) jsonSend {
 func (r *Report) jsonTrigger(t gate.Trigger) jsonTrigger {
 	return jsonTrigger{
 		t.Kind, t.Name, r.tree.shown(t.Position.File), t.Position.Line, t.Background, t.Repeats, t.Default,
-		convert(t.Switches, r.jsonSwitch), convert(t.Route, r.jsonStep),
+		convert(t.Switches, r.jsonSwitch), nil,
 	}
 }
 

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"path"
 	"strings"
 
 	"github.com/zerotelemetry/zerotelemetry/gate"
@@ -22,7 +23,8 @@ var remedies = []struct{ cause, one, several, text string }{
 }
 
 // leftOutNotes returns one sentence for each cause of code not being checked.
-func (r *Report) leftOutNotes() []string {
+// One that is wider than width names only its first file.
+func (r *Report) leftOutNotes(width int) []string {
 	var notes []string
 	for _, remedy := range remedies {
 		var files []string
@@ -31,9 +33,17 @@ func (r *Report) leftOutNotes() []string {
 				files = append(files, r.tree.position(gate.Position{File: file.File, Line: file.Line}))
 			}
 		}
-		if len(files) > 0 {
-			notes = append(notes, fmt.Sprintf("%s left out %s: %s", count(len(files), remedy.one, remedy.several), remedy.text, Some(files)))
+		if len(files) == 0 {
+			continue
 		}
+		lead, names := fmt.Sprintf("%s left out %s: ", count(len(files), remedy.one, remedy.several), remedy.text), Some(files)
+		if cells(lead+names) > width {
+			names = files[0] + andMore(len(files)-1)
+		}
+		if cells(lead+names) > width && path.Ext(files[0]) == ".go" {
+			names = strings.Join(firstFew(convert(files, path.Base), 1), ", ")
+		}
+		notes = append(notes, lead+names)
 	}
 	if n := r.result.UnknownPrograms; n > 0 {
 		notes = append(notes, count(n, "child process runs", "child processes run")+" a program that is not known (zerocanary run sees what it sends)")
@@ -74,17 +84,18 @@ func (r *Report) writeNotes(b *strings.Builder) {
 	if n := r.result.Migrated; n > 0 {
 		fmt.Fprintf(b, "%s an earlier release wrote the baseline, and worded or placed %s differently; -write-baseline makes the match exact\n", r.paint(yellow, "note:"), display.Count(n, "finding"))
 	}
-	r.writeLeftOut(b)
+	r.writeLeftOut(b, anyWidth)
 	if b.Len() > start {
 		b.WriteByte('\n')
 	}
 }
 
-func (r *Report) writeLeftOut(b *strings.Builder) {
+func (r *Report) writeLeftOut(b *strings.Builder, width int) {
+	const lead = "not checked:"
 	for _, note := range r.Notes {
 		fmt.Fprintf(b, "%s %s\n", r.paint(yellow, "note:"), display.Line(note))
 	}
-	for _, note := range r.leftOutNotes() {
-		fmt.Fprintf(b, "%s %s\n", r.paint(yellow, "not checked:"), display.Line(note))
+	for _, note := range r.leftOutNotes(width - len(lead+" ")) {
+		fmt.Fprintf(b, "%s %s\n", r.paint(yellow, lead), display.Line(note))
 	}
 }

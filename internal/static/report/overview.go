@@ -8,6 +8,7 @@ import (
 
 	"github.com/zerotelemetry/zerotelemetry/denylist"
 	"github.com/zerotelemetry/zerotelemetry/gate"
+	"github.com/zerotelemetry/zerotelemetry/internal/base/distinct"
 	"github.com/zerotelemetry/zerotelemetry/internal/static/origin"
 )
 
@@ -23,7 +24,49 @@ type row struct {
 	isHost   bool
 	sends    []gate.Send
 	triggers []gate.Trigger
+	owners   []int // for each trigger, the index of its send
 	sdk      *denylist.Entry
+}
+
+func (row *row) add(s gate.Send, t gate.Trigger) {
+	if last := len(row.sends) - 1; last < 0 || row.sends[last].ID != s.ID {
+		row.sends = append(row.sends, s)
+	}
+	row.triggers, row.owners, row.sdk = append(row.triggers, t), append(row.owners, len(row.sends)-1), cmp.Or(row.sdk, s.SDK)
+}
+
+// parts splits a host's row by what stops its triggers, so that no switch seems to
+// stop more than it does. There are at most limit, and one with no switch is last.
+// An unproven destination stands for many, and is not split.
+func (whole row) parts(limit int) []row {
+	if !whole.isHost {
+		return []row{whole}
+	}
+	var sets [][]gate.Switch
+	for _, group := range alike(whole.triggers, switchesKey) {
+		sets = append(sets, group[0].Switches)
+	}
+	// A trigger belongs with the fewest switches that stop it.
+	slices.SortStableFunc(sets, func(a, b []gate.Switch) int {
+		return cmp.Or(trueFirst(len(a) > 0, len(b) > 0), cmp.Compare(len(a), len(b)))
+	})
+	setOf := convert(whole.triggers, func(t gate.Trigger) int {
+		return slices.IndexFunc(sets, func(set []gate.Switch) bool {
+			return len(commonSwitches([]gate.Trigger{{Switches: set}, t})) == len(set)
+		})
+	})
+	sizes := map[int]int{}
+	for _, set := range setOf {
+		sizes[set]++
+	}
+	order := slices.SortedFunc(maps.Keys(sizes), func(a, b int) int {
+		return cmp.Or(trueFirst(len(sets[a]) > 0, len(sets[b]) > 0), cmp.Compare(sizes[b], sizes[a]), cmp.Compare(a, b))
+	})
+	parts := slices.Repeat([]row{{label: whole.label, isHost: true}}, min(limit, len(order)))
+	for i, t := range whole.triggers {
+		parts[min(slices.Index(order, setOf[i]), limit-1)].add(whole.sends[whole.owners[i]], t)
+	}
+	return parts
 }
 
 func (r *Report) overview() overview {
@@ -33,15 +76,14 @@ func (r *Report) overview() overview {
 		for _, t := range s.Triggers {
 			switch {
 			case t.Kind == gate.TriggerNone:
-				uncalled.add(slices.Concat(theirs, users), "", s, t)
+				uncalled.add(slices.Concat(theirs, users), s, t)
 				continue
 			case t.Unasked():
-				// A switch must not seem to stop more than it does.
-				unasked.add(theirs, manner(t), s, t)
+				unasked.add(theirs, s, t)
 			default:
-				asked.add(theirs, "", s, t)
+				asked.add(theirs, s, t)
 			}
-			chosen.add(users, "", s, t)
+			chosen.add(users, s, t)
 		}
 	}
 	return overview{unasked.sorted(), asked.sorted(), chosen.sorted(), uncalled.sorted()}
@@ -63,28 +105,23 @@ func labels(s gate.Send) (theirs, users []string) {
 	return theirs, users
 }
 
-type rows map[[2]string]*row
+type rows map[string]*row
 
-func (all rows) add(labels []string, variant string, s gate.Send, t gate.Trigger) {
+func (all rows) add(labels []string, s gate.Send, t gate.Trigger) {
 	for _, label := range labels {
-		key := [2]string{label, variant}
-		if all[key] == nil {
-			all[key] = &row{label: label, isHost: s.Host != ""}
+		if all[label] == nil {
+			all[label] = &row{label: label, isHost: s.Host != ""}
 		}
-		row := all[key]
-		if last := len(row.sends) - 1; last < 0 || row.sends[last].ID != s.ID {
-			row.sends = append(row.sends, s)
-		}
-		row.triggers, row.sdk = append(row.triggers, t), cmp.Or(row.sdk, s.SDK)
+		all[label].add(s, t)
 	}
 }
 
 // sorted puts hosts first, and names the vendor that owns a host.
 func (all rows) sorted() []row {
-	keys := slices.SortedFunc(maps.Keys(all), func(a, b [2]string) int {
-		return cmp.Or(trueFirst(all[a].isHost, all[b].isHost), slices.Compare(a[:], b[:]))
+	keys := slices.SortedFunc(maps.Keys(all), func(a, b string) int {
+		return cmp.Or(trueFirst(all[a].isHost, all[b].isHost), strings.Compare(a, b))
 	})
-	return convert(keys, func(key [2]string) row {
+	return convert(keys, func(key string) row {
 		row := *all[key]
 		if row.isHost {
 			row.sdk = cmp.Or(row.sdk, hostOwner(row.label))
@@ -113,6 +150,14 @@ func trueFirst(a, b bool) int {
 func (row row) findings() (all []gate.Finding) {
 	for _, s := range row.sends {
 		all = append(all, s.Findings...)
+	}
+	return all
+}
+
+// places returns the lines that send, each once.
+func (row row) places() (all []gate.Position) {
+	for _, s := range row.sends {
+		all = distinct.Append(all, gate.Position{File: s.At.Position.File, Line: s.At.Position.Line})
 	}
 	return all
 }

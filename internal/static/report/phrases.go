@@ -34,33 +34,72 @@ func when(t gate.Trigger) string {
 			text = "in one " + triggerNouns[t.Kind]
 		}
 	}
+	return text + marks(t)
+}
+
+// marks words what any of some triggers does, and whether all are off.
+func marks(triggers ...gate.Trigger) (text string) {
 	switch {
-	case t.Repeats:
-		text += ", and repeats"
-	case t.Background:
-		text += ", in the background"
+	case slices.ContainsFunc(triggers, func(t gate.Trigger) bool { return t.Repeats }):
+		text = ", and repeats"
+	case slices.ContainsFunc(triggers, func(t gate.Trigger) bool { return t.Background }):
+		text = ", in the background"
 	}
-	if t.Default == gate.DefaultOff {
+	if isOff(triggers) {
 		text += ", off by default"
 	}
 	return text
 }
 
+func isOff(triggers []gate.Trigger) bool {
+	return !slices.ContainsFunc(triggers, func(t gate.Trigger) bool { return t.Default != gate.DefaultOff })
+}
+
+func isNamed(t gate.Trigger) bool { return triggerNouns[t.Kind] != "" }
+
+// whenTogether words triggers as one, as in "on import and at start, and repeats".
+// What repeats from the start needs no list of the handlers that set it going again.
+func whenTogether(triggers []gate.Trigger) string {
+	var parts, kinds []string
+	own := filter(triggers, func(t gate.Trigger) bool { return !isNamed(t) })
+	for _, kind := range []gate.TriggerKind{gate.TriggerInit, gate.TriggerStart, gate.TriggerUnknown, gate.TriggerNone} {
+		if slices.ContainsFunc(own, func(t gate.Trigger) bool { return t.Kind == kind }) {
+			kinds = append(kinds, when(gate.Trigger{Kind: kind}))
+		}
+	}
+	if len(own) > 0 && own[0].Kind == gate.TriggerNone {
+		return kinds[0]
+	} else if len(own) > 0 {
+		parts = append(parts, strings.Join(kinds, " and ")+marks(own...))
+	}
+	if !slices.ContainsFunc(own, func(t gate.Trigger) bool { return t.Repeats }) {
+		for _, group := range alike(filter(triggers, isNamed), func(t gate.Trigger) string { return string(t.Kind) }) {
+			parts = append(parts, whenAlike(group))
+		}
+	}
+	return strings.Join(parts, "; ")
+}
+
 // manner is equal for triggers that differ only in their names.
 func manner(t gate.Trigger) string {
 	t.Name = ""
-	return when(t) + "\n" + strings.Join(slices.Sorted(slices.Values(switchNames(t.Switches))), "\n")
+	return when(t) + "\n" + switchesKey(t)
 }
 
-// alike groups triggers by key, in the order of each group's first.
-func alike(triggers []gate.Trigger, key func(gate.Trigger) string) (groups [][]gate.Trigger) {
+func switchesKey(t gate.Trigger) string {
+	return strings.Join(slices.Sorted(slices.Values(switchNames(t.Switches))), "\n")
+}
+
+// alike groups items by key, in the order of each group's first.
+func alike[T any](items []T, keyOf func(T) string) (groups [][]T) {
 	index := map[string]int{}
-	for _, t := range triggers {
-		at, ok := index[key(t)]
+	for _, item := range items {
+		key := keyOf(item)
+		at, ok := index[key]
 		if !ok {
-			at, index[key(t)], groups = len(groups), len(groups), append(groups, nil)
+			at, index[key], groups = len(groups), len(groups), append(groups, nil)
 		}
-		groups[at] = append(groups[at], t)
+		groups[at] = append(groups[at], item)
 	}
 	return groups
 }
@@ -82,18 +121,25 @@ func whenAlike(triggers []gate.Trigger) string {
 func whenAll(triggers []gate.Trigger, named int) string {
 	var parts []string
 	names := map[gate.TriggerKind][]string{}
-	for _, group := range alike(triggers, manner) {
-		switch t := group[0]; {
-		case triggerNouns[t.Kind] != "" && t.Name != "" && !t.Unasked():
-			names[t.Kind] = appendNew(names[t.Kind], convert(group, func(t gate.Trigger) string { return t.Name })...)
-		case t.Default == gate.DefaultOff && len(t.Switches) > 0:
-			parts = appendNew(parts, whenAlike(group)+" (see "+strings.Join(switchNames(t.Switches), ", ")+")")
-		default:
-			parts = appendNew(parts, whenAlike(group))
+	var rest []gate.Trigger
+	for _, t := range triggers {
+		if isNamed(t) && t.Name != "" && !t.Unasked() {
+			names[t.Kind] = append(names[t.Kind], t.Name)
+		} else {
+			rest = append(rest, t)
+		}
+	}
+	if !isOff(rest) {
+		rest = filter(rest, func(t gate.Trigger) bool { return t.Default != gate.DefaultOff })
+	}
+	if len(rest) > 0 {
+		parts = append(parts, whenTogether(rest))
+		if common := keepOff(rest); isOff(rest) && len(common) > 0 {
+			parts[0] += " (see " + strings.Join(switchNames(common), ", ") + ")"
 		}
 	}
 	for _, kind := range []gate.TriggerKind{gate.TriggerCommand, gate.TriggerHandler, gate.TriggerAPI} {
-		if list := slices.Sorted(slices.Values(names[kind])); len(list) > 0 && named > 0 {
+		if list := slices.Compact(slices.Sorted(slices.Values(names[kind]))); len(list) > 0 && named > 0 {
 			parts = append(parts, display.Count(len(list), triggerNouns[kind])+": "+strings.Join(firstFew(list, named), ", "))
 			named = 0
 		} else if len(list) > 0 {
@@ -174,10 +220,21 @@ func commonSwitches(triggers []gate.Trigger) []gate.Switch {
 			common = slices.Clone(t.Switches)
 		}
 		common = slices.DeleteFunc(common, func(s gate.Switch) bool {
-			return !slices.ContainsFunc(t.Switches, func(other gate.Switch) bool { return s.Kind == other.Kind && s.Name == other.Name })
+			return !slices.ContainsFunc(t.Switches, func(other gate.Switch) bool { return s.Kind == other.Kind && s.Name == other.Name && agree(s, other) })
 		})
 	}
 	return common
+}
+
+// keepOff returns the switches that stop all of the triggers by being left out.
+func keepOff(triggers []gate.Trigger) []gate.Switch {
+	return filter(commonSwitches(triggers), func(s gate.Switch) bool { return s.Value == "" })
+}
+
+// agree reports whether two values say the same.
+func agree(a, b gate.Switch) bool {
+	isUnset := func(s gate.Switch) bool { return s.Value == "" || s.Value == "false" || s.Value == "0" }
+	return a.Value == b.Value || isUnset(a) && isUnset(b) || a.Value+b.Value == "1true" || a.Value+b.Value == "true1"
 }
 
 // leading returns the unasked triggers, if there are any, and else all.

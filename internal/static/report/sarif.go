@@ -87,7 +87,7 @@ func (r *Report) sarifLog(results []sarifResult) sarifLog {
 	for _, unused := range r.result.Unused {
 		notes = append(notes, sarifNotification{"warning", sarifMessage(r.tree.fileAndLine(unused.Position) + ": " + unused.Rule + " " + unusedMessage)})
 	}
-	for _, note := range slices.Concat(r.Notes, r.leftOutNotes()) {
+	for _, note := range slices.Concat(r.Notes, r.leftOutNotes(anyWidth)) {
 		notes = append(notes, sarifNotification{"note", sarifMessage(note)})
 	}
 	return sarifLog{

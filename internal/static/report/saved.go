@@ -83,7 +83,7 @@ func (inv inventory) side() diff.Side {
 	for _, file := range inv.LeftOut {
 		rest.result.LeftOut = append(rest.result.LeftOut, gate.LeftOutFile{File: file.File, Cause: file.Cause, Line: file.Line})
 	}
-	side.NotChecked = rest.leftOutNotes()
+	side.NotChecked = rest.leftOutNotes(anyWidth)
 	return side
 }
 

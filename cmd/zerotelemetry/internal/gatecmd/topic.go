@@ -102,6 +102,9 @@ func (t topic) names(s gate.Send) bool {
 		return attempts.SameHost(s.Host, t.host) && (t.port == "" || s.Port == "" || t.port == s.Port)
 	}
 	wording := strings.TrimPrefix(t.text, "a host from ")
+	if wording == "a host that it computes" {
+		wording = origin.Parse("").String()
+	}
 	return wording == report.Destination(s) || slices.ContainsFunc(s.Origins, func(given string) bool {
 		o := origin.Parse(given)
 		return wording == given || wording == o.Name || wording == origin.Stable(o).String()
