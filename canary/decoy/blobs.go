@@ -190,16 +190,32 @@ func (s *scan) decodeRuns(l *layer, blob span, r *radix) {
 	}
 }
 
+// A blobReading holds decoded bytes that are no layer to visit, but the parent of
+// their text. Most hold none, so each depth reuses one.
+type blobReading struct {
+	layer layer
+	start int
+	how   reading
+}
+
+func (b *blobReading) explain(at span) (span, []string) {
+	at, names := b.how.explain(at)
+	return span{b.start + at.lo, b.start + at.hi}, names
+}
+
 // decodeReading decodes the run that has just been packed, and reports whether
 // that settled the whole blob.
 func (s *scan) decodeReading(l *layer, blob span, how reading) bool {
 	scratch := &s.scratch[l.depth]
 	scratch.decoded = shiftBits(scratch.decoded, scratch.packed, how.skip)
-	// The decoded bytes are no layer to visit, but the parent of their text.
-	decoded := &layer{data: scratch.decoded, parent: l, depth: l.depth, viewed: l.viewed, explain: func(at span) (span, []string) {
-		at, names := how.explain(at)
-		return span{blob.lo + at.lo, blob.lo + at.hi}, names
-	}}
+	if s.readings[l.depth] == nil {
+		s.readings[l.depth] = new(blobReading)
+		s.readings[l.depth].layer.explain = s.readings[l.depth].explain
+	}
+	open := s.readings[l.depth]
+	open.start, open.how = blob.lo, how
+	open.layer = layer{data: scratch.decoded, parent: l, depth: l.depth, viewed: l.viewed, explain: open.layer.explain}
+	decoded := &open.layer
 	text := s.findWideText(decoded)
 	s.decodeBinary(decoded)
 	settled := how.radix.bits == radix64.bits && text.hi-text.lo > max(settledLen, len(decoded.data)/2)

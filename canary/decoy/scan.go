@@ -46,7 +46,8 @@ type scan struct {
 	work     int
 	inflater inflater
 	// scratch holds the buffers of the one layer that is open at each depth.
-	scratch [maxDepth + 1]struct{ compact, decoded, symbols, packed []byte }
+	scratch  [maxDepth + 1]struct{ compact, decoded, symbols, packed []byte }
+	readings [maxDepth + 1]*blobReading
 }
 
 func (s *Scanner) newScan(size int) *scan {

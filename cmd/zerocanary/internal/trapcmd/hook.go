@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"strings"
 	"time"
 
@@ -39,6 +40,8 @@ func denyFor(err error) outcome {
 }
 
 func hook(in *invocation) error {
+	// The process is short, and a call of 1 MiB then needs no collection.
+	defer debug.SetGCPercent(debug.SetGCPercent(200))
 	event, err := readEvent(in.stdin)
 	var o outcome
 	switch role := event.role(); {
