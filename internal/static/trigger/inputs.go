@@ -132,7 +132,9 @@ func (p *program) rowValue(sc *scope, call *sketch.Call, row *framework.Row, res
 	case framework.WithDefault, framework.WithEnv, framework.Pass:
 		return p.refined(sc, call, row, result.Kind)
 	case framework.Setting:
-		return p.settingValue(row.Library, p.keyIn(sc, call, row), result.Kind, p.constant(result.Kind.Zero()))
+		return p.settingValue(row.Library, p.keyIn(sc, call, row), result.Kind, p.constant(result.Kind.Zero()), true)
+	case framework.IsSet:
+		return term.Not(term.Equal(p.settingValue(row.Library, p.keyIn(sc, call, row), sketch.Text, p.constant(""), true), p.constant("")))
 	case framework.Section:
 		if key := p.keyIn(sc, call, row); key != "" {
 			return term.List([]string{key})
@@ -144,6 +146,16 @@ func (p *program) rowValue(sc *scope, call *sketch.Call, row *framework.Row, res
 			return term.Index(term.Arguments(1), p.constant("0"))
 		}
 		return term.Index(term.Arguments(1), arg(row.Name))
+	case framework.List:
+		var texts []string
+		for i := 1; i < len(call.Args); i++ {
+			text, ok := arg(i).Known()
+			if !ok {
+				return term.Unknown
+			}
+			texts = append(texts, text)
+		}
+		return term.List(texts)
 	case framework.File:
 		return term.File
 	case framework.Group, framework.Subrouter:
@@ -257,82 +269,4 @@ func (p *program) refined(sc *scope, call *sketch.Call, row *framework.Row, kind
 		fallback = p.envValue(variable.Name, typeOf(kind), fallback, 0)
 	}
 	return term.Read(input, typeOf(kind), fallback, 0)
-}
-
-// settingValue reads a key, with the defaults, variables and flags that the
-// program gives it in the same library.
-func (p *program) settingValue(library, key string, kind sketch.Kind, fallback *term.Term) *term.Term {
-	if key == "" {
-		return term.Unknown
-	}
-	fallback = p.settingDefault(library, key, kind, fallback)
-	for _, c := range p.callsNaming(framework.BindFlag, key) {
-		flag, value, ok := p.definedFlag(p.scopeOf(c.inst), p.lookedUp(c), kind).Reads()
-		if !ok {
-			fallback = term.Unsure
-			continue
-		}
-		// A default that the program sets outranks the flag's.
-		if len(p.callsNaming(framework.Default, key)) == 0 {
-			fallback = value
-		}
-		fallback = term.Read(flag, typeOf(kind), fallback, 0)
-	}
-	for _, c := range p.callsNaming(framework.BindEnv, key) {
-		for i := c.row.Name + 1; i < len(c.call.Args); i++ {
-			fallback = p.envValue(p.nameIn(p.scopeOf(c.inst), c.call, i), typeOf(kind), fallback, 0)
-		}
-	}
-	return term.Read(term.Input{Kind: term.Config, Name: key}, typeOf(kind), fallback, 0)
-}
-
-// lookedUp returns the name of the flag that a call binds.
-func (p *program) lookedUp(c rowCall) string {
-	if e := c.inst.expr(argument(c.call, c.row.From)); e.Op == sketch.OpResult {
-		lookup := &c.inst.Calls[e.A]
-		return p.nameIn(p.scopeOf(c.inst), lookup, framework.Of(lookup.Symbol).Name)
-	}
-	return ""
-}
-
-func (p *program) settingDefault(library, key string, kind sketch.Kind, fallback *term.Term) *term.Term {
-	var given []*term.Term
-	isOpen := false // some default could not be read
-	sameLibrary := func(c rowCall) bool { return strings.HasPrefix(c.row.Library, library) }
-	for _, c := range p.callsNaming(framework.Default, key) {
-		if sameLibrary(c) {
-			given = append(given, p.orZero(p.value(p.scopeOf(c.inst), argument(c.call, c.row.Value)), kind))
-		}
-	}
-	for _, c := range p.callsNaming(framework.Default, "") {
-		isOpen = isOpen || sameLibrary(c)
-	}
-	for _, c := range p.rowCalls[framework.Defaults] {
-		if !sameLibrary(c) || p.value(p.scopeOf(c.inst), argument(c.call, c.row.From)) == term.File {
-			continue
-		}
-		for _, ref := range c.inst.elements(argument(c.call, c.row.From), nil) {
-			switch entry := c.inst.expr(ref); {
-			case entry.Op != sketch.OpEntry || strings.HasPrefix(key, entry.Text+"."):
-				isOpen = true
-			case strings.EqualFold(entry.Text, key):
-				given = append(given, p.orZero(p.value(p.scopeOf(c.inst), ref), kind))
-			}
-		}
-	}
-	// A flag of the key's name may be bound with all of its set.
-	if len(given) == 0 {
-		for _, c := range p.callsNaming(framework.Flag, key) {
-			if _, value, ok := p.flagValue(p.scopeOf(c.inst), c.call, c.row, kind).Reads(); ok {
-				given = append(given, value)
-			}
-		}
-	}
-	switch {
-	case len(given) > 0:
-		return term.Union(given...)
-	case isOpen:
-		return term.Unsure
-	}
-	return fallback
 }

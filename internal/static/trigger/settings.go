@@ -239,7 +239,7 @@ func (p *program) bound(initial *term.Term, kind sketch.Kind, bindings []binding
 		case term.Env:
 			value = p.envValue(b.input.Name, typeOf(kind), value, 0)
 		case term.Config:
-			value = p.settingValue(b.library, b.input.Name, kind, value)
+			value = p.settingValue(b.library, b.input.Name, kind, value, false)
 		default:
 			value = term.Read(b.input, typeOf(kind), value, 0)
 		}

@@ -57,6 +57,12 @@ const (
 	Default     Role = "default"
 	BindEnv     Role = "bindenv"
 	BindFlag    Role = "bindflag"
+	IsSet       Role = "isset"
+	Store       Role = "store"
+	AutoEnv     Role = "autoenv"
+	EnvPrefix   Role = "envprefix"
+	EnvSpelling Role = "envspelling"
+	List        Role = "list"
 	Defaults    Role = "defaults"
 	Decode      Role = "decode"
 	File        Role = "file"
@@ -73,6 +79,7 @@ var roles = []Role{
 	Handler, Group, Subrouter, Registrar, Event, Key, Keypress, Accept, Reflect,
 	Go, Timer, Schedule, Every, Sleep, Exit, Fatal,
 	Env, Setenv, Ambient, Flag, GetFlag, WithDefault, WithEnv, Setting, Section, Informs, Default, BindEnv, BindFlag, Defaults,
+	IsSet, Store, AutoEnv, EnvPrefix, EnvSpelling, List,
 	Decode, File, Pass, Assign, Literal, Apply, Format, Implicit,
 }
 
