@@ -30,13 +30,17 @@ func (g goroutine) isHeldIn(number, socket int) bool {
 }
 
 // frames returns the goroutine's calls and then its ancestors', innermost first.
-func (g goroutine) frames(p *program) (frames []frame) {
+// Others are the goroutines of the same dump.
+func (g goroutine) frames(p *program, others []goroutine) (frames []frame) {
 	var function string
+	var running []string // the functions that the ancestor is in now
 	var inAncestor, creation bool
 	for line := range strings.SplitSeq(string(g), "\n") {
 		place, isPlace := strings.CutPrefix(line, "\t")
 		if !isPlace {
-			inAncestor = inAncestor || strings.HasPrefix(line, ancestorMark)
+			if id, ok := strings.CutPrefix(line, ancestorMark); ok {
+				inAncestor, running = true, functionsOf(others, strings.TrimSuffix(id, "]:"))
+			}
 			if function, creation = strings.CutPrefix(line, "created by "); creation {
 				function, _, _ = strings.Cut(function, " in goroutine ")
 			} else {
@@ -53,9 +57,27 @@ func (g goroutine) frames(p *program) (frames []frame) {
 		f := frame{function: function, file: place[:max(colon, 0)]}
 		f.line, _ = strconv.Atoi(place[colon+1:])
 		if inAncestor && !creation {
-			f = p.callBefore(f, offset)
+			// The frames of inlined calls follow each other, and share their function.
+			likely := running
+			if len(frames) > 0 {
+				likely = append([]string{frames[len(frames)-1].function}, running...)
+			}
+			f = p.callBefore(f, offset, likely...)
 		}
 		frames = append(frames, f)
 	}
 	return frames
+}
+
+// functionsOf returns those on the stack of one goroutine, if it still runs.
+func functionsOf(all []goroutine, id string) (names []string) {
+	for _, g := range all {
+		if strings.HasPrefix(string(g), "goroutine "+id+" ") {
+			own, _, _ := strings.Cut(string(g), "\ncreated by ")
+			for _, f := range goroutine(own).frames(nil, nil) {
+				names = append(names, f.function)
+			}
+		}
+	}
+	return names
 }

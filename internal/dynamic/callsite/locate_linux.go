@@ -78,7 +78,7 @@ func (l *locator) locate(box sandbox.Sandbox, c sandbox.Caller) sandbox.Site {
 	}
 	goroutines := ask(box, at)
 	if i := slices.IndexFunc(goroutines, func(g goroutine) bool { return g.isHeldIn(c.Number, c.Socket) }); i >= 0 {
-		return siteOf(goroutines[i].frames(p), l.own)
+		return siteOf(goroutines[i].frames(p, goroutines), l.own)
 	}
 	if len(walked) > 0 {
 		return siteOf(walked, l.own)
@@ -92,7 +92,7 @@ func (l *locator) onlySite(p *program, goroutines []goroutine, chosen func(gorou
 		if !chosen(g) {
 			continue
 		}
-		site := siteOf(g.frames(p), l.own)
+		site := siteOf(g.frames(p, goroutines), l.own)
 		if only != (sandbox.Site{}) && site != only {
 			return sandbox.Site{}
 		}

@@ -18,7 +18,7 @@ import (
 type program struct {
 	table  *gosym.Table // empty if it could not be read
 	byName map[string][]gosym.Func
-	calls  map[returnPoint]frame
+	found  map[returnPoint]*gosym.Func // by a search of all functions
 }
 
 type returnPoint struct {
@@ -27,7 +27,7 @@ type returnPoint struct {
 }
 
 func readProgram(path string) *program {
-	p := &program{table: new(gosym.Table), byName: map[string][]gosym.Func{}, calls: map[returnPoint]frame{}}
+	p := &program{table: new(gosym.Table), byName: map[string][]gosym.Func{}, found: map[returnPoint]*gosym.Func{}}
 	f, err := elf.Open(path)
 	if err != nil {
 		return p
@@ -50,26 +50,39 @@ func readProgram(path string) *program {
 // callBefore corrects a frame of an ancestor. The runtime prints the line of
 // the instruction after the call, which may be any line, or in an inlined
 // function. The offset into the enclosing function leads back to the call.
-func (p *program) callBefore(printed frame, offset uint64) frame {
-	key := returnPoint{printed, offset}
-	if call, known := p.calls[key]; known {
-		return call
+//
+// That function is not named, and all that inline the same code at the same
+// offset fit. So the likely ones are tried first.
+func (p *program) callBefore(printed frame, offset uint64, likely ...string) frame {
+	fits := func(fn gosym.Func) bool {
+		if offset == 0 || fn.Entry+offset >= fn.End {
+			return false
+		}
+		file, line, _ := p.table.PCToLine(fn.Entry + offset)
+		return line == printed.line && file == printed.file
 	}
-	p.calls[key] = printed
-	for _, candidates := range [][]gosym.Func{p.byName[printed.function], p.table.Funcs} {
-		i := slices.IndexFunc(candidates, func(fn gosym.Func) bool {
-			if offset == 0 || fn.Entry+offset >= fn.End {
-				return false
-			}
-			file, line, _ := p.table.PCToLine(fn.Entry + offset)
-			return line == printed.line && file == printed.file
-		})
-		if i >= 0 {
-			p.calls[key], _ = p.callAt(candidates[i].Entry + offset)
+	first := func(candidates []gosym.Func) *gosym.Func {
+		if i := slices.IndexFunc(candidates, fits); i >= 0 {
+			return &candidates[i]
+		}
+		return nil
+	}
+	var fn *gosym.Func
+	for _, name := range append(likely, printed.function) {
+		if fn = first(p.byName[name]); fn != nil {
 			break
 		}
 	}
-	return p.calls[key]
+	if key, searched := (returnPoint{printed, offset}), false; fn == nil {
+		if fn, searched = p.found[key]; !searched {
+			fn = first(p.table.Funcs)
+			p.found[key] = fn
+		}
+	}
+	if fn != nil {
+		printed, _ = p.callAt(fn.Entry + offset)
+	}
+	return printed
 }
 
 // callAt returns the call that returns to pc.
