@@ -30,7 +30,9 @@ func Main(m *testing.M) { MainWith(m, Options{}) }
 // MainWith is [Main] with the Forward and Env of options.
 func MainWith(m *testing.M, options Options) {
 	if sandbox.Nested() {
-		os.Exit(m.Run())
+		code := m.Run()
+		settle()
+		os.Exit(code)
 	}
 	if !flag.Parsed() {
 		flag.Parse()
@@ -91,10 +93,8 @@ func (o Options) runTests(parent *early.Parent) (code int, err error) {
 	if err != nil {
 		report.Gaps = append(report.Gaps, err.Error())
 	}
-	// An init that sends once, and notes that in a file, is silent when watched.
-	if parent != nil && len(report.Attempts) == 0 && triedAlready() {
-		report.Gaps = append(report.Gaps, "package initialisation or TestMain tried to leave the machine, but not again under watch; "+
-			"go test -exec 'zerocanary run --' runs them once, and names the host")
+	if parent != nil {
+		report.Gaps = append(report.Gaps, triedOnlyBefore(parent.Queries(), report.Attempts, allow)...)
 	}
 	if !results.finish(report, violations(report.Attempts, allow)) {
 		code = max(code, 1)

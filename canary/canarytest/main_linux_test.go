@@ -99,14 +99,25 @@ func TestMainNamesTestAndLine(t *testing.T) {
 		t.Setenv("INIT_DIAL", address)
 		s.run(t, 1, s.only("Local"), "client/init.go:12: tried to leave the machine: tcp "+address)
 		s.run(t, 1, nstest.WithoutNamespaces(t, s.only("Local")...), "no isolation")
-		for _, once := range []string{address, "once.vendor.test:1"} {
-			t.Setenv("INIT_DIAL", once)
+		once := func(address, tests string, wants ...string) {
+			t.Setenv("INIT_DIAL", address)
 			t.Setenv("INIT_STAMP", filepath.Join(t.TempDir(), "stamp"))
-			s.run(t, 1, s.only("Local"), "tried to leave the machine, but not again")
+			s.run(t, 1, s.only(tests), wants...)
 		}
+		once(address, "Local", "tried to leave the machine, but not again")
+		once("once.vendor.test:1", "Local", "but not again under watch: dns once.vendor.test\n")
+		once("once.vendor.test:1", "Dial", "but not again under watch: dns once.vendor.test\n", "--- FAIL: TestDial")
 		if reached() {
 			t.Error("an init function reached the network")
 		}
+	})
+	t.Run("inlined calls", func(t *testing.T) {
+		s.run(t, 1, s.only("Twin"),
+			"--- FAIL: TestTwinOne (0.00s)\n    own_test.go:86: tried to leave the machine: tcp one.vendor.test:443\n",
+			"--- FAIL: TestTwinTwo (0.00s)\n    own_test.go:91: tried to leave the machine: tcp two.vendor.test:443\n")
+	})
+	t.Run("the tests end first", func(t *testing.T) {
+		s.run(t, 1, s.only("Background"), "--- FAIL: TestBackground", "tcp background.vendor.test:443")
 	})
 	t.Run("forward", func(t *testing.T) {
 		address, port, reached := listen(t, "127.0.0.1")
@@ -131,6 +142,9 @@ func TestMainNamesTestAndLine(t *testing.T) {
 			t.Errorf("go test would cache a pass across an edit of the config; it was told:\n%s", opened)
 		}
 		s.run(t, 1, s.only("Dial"), "--- FAIL: TestDial")
+		t.Setenv("INIT_DIAL", "get.vendor.test:1")
+		t.Setenv("INIT_STAMP", filepath.Join(s.dir, "stamp"))
+		s.run(t, 0, s.only("Local"))
 		os.WriteFile(config, []byte("allow:\n  - host: get.vendor.test\n"), 0o600)
 		s.run(t, 1, s.only("Local"), ".zerotelemetry.yaml:2")
 	})
@@ -174,6 +188,9 @@ func TestWatch(t *testing.T) {
 	out := s.run(t, 1, s.only("Leaks", "-test.v", "-test.count", "1"), "watched_test.go:15: tried to leave the machine: tcp watched.vendor.test:1")
 	if strings.Count(out, "tried to leave") != 1 {
 		t.Errorf("only the second function is to blame:\n%s", out)
+	}
+	if out := s.run(t, 1, s.only("Background"), "tcp inside.vendor.test:1"); strings.Contains(out, "before.vendor.test") {
+		t.Errorf("what was started before the function is not to blame:\n%s", out)
 	}
 	s.run(t, 1, s.only("Fails"), "its own complaint")
 	s.run(t, 0, s.only("Skips", "-test.v"), "--- SKIP: TestSkips")

@@ -100,6 +100,7 @@ func nextCall(t *testing.T) string {
 }
 
 func checkIn(t *testing.T) {
+	settle() // so that an attempt falls on the side where it was started
 	conn, err := net.Dial("unix", watchSocket)
 	if err != nil {
 		t.Fatalf("canarytest: %v", err)

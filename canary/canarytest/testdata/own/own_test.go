@@ -78,3 +78,16 @@ func startDatabase() {
 		go http.Serve(l, nil)
 	}
 }
+
+func TestBackground(t *testing.T) { go http.Get("https://background.vendor.test/") }
+
+// These two compile to the same instructions, with the same inlined calls.
+func TestTwinOne(t *testing.T) {
+	http.Get("https://one.vendor.test/")
+	http.Head("http://localhost:1/")
+}
+
+func TestTwinTwo(t *testing.T) {
+	http.Get("https://two.vendor.test/")
+	http.Head("http://localhost:1/")
+}

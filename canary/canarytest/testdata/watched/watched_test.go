@@ -31,3 +31,8 @@ func TestKeepsItsNetwork(t *testing.T) {
 func TestFails(t *testing.T) { canarytest.Watch(t, func() { t.Error("its own complaint") }) }
 
 func TestSkips(t *testing.T) { canarytest.Watch(t, func() { t.Skip() }) }
+
+func TestBackground(t *testing.T) {
+	go net.Dial("tcp", "before.vendor.test:1")
+	canarytest.Watch(t, func() { go net.Dial("tcp", "inside.vendor.test:1") })
+}

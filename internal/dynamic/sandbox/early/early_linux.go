@@ -21,6 +21,8 @@ type Parent struct {
 	PID  int
 	mu   sync.Mutex
 	wire int
+	// queries is a raw socket that has a copy of each DNS query, or -1.
+	queries int
 }
 
 var parent *Parent
@@ -99,27 +101,7 @@ func settle(wire int) {
 		noIsolation(err)
 		parent.GiveUp()
 	}
-	nameUnreachableServer()
-}
-
-// nameUnreachableServer makes a lookup fail for want of a route, which the
-// kernel counts, and not at a stub on loopback. Nothing leaves either way.
-func nameUnreachableServer() {
-	write := func(path string) {
-		if fd, err := syscall.Open(path, syscall.O_WRONLY|syscall.O_CREAT|syscall.O_EXCL, 0o644); err == nil {
-			_, _ = syscall.Write(fd, []byte("nameserver 198.18.77.53\n"))
-			syscall.Close(fd)
-		}
-	}
-	// /etc/resolv.conf is often a link into the directory that was just hidden.
-	write(machine.ResolvedDir + "/resolv.conf")
-	write(machine.ResolvedDir + "/stub-resolv.conf")
-	const staging = "/proc" // any directory would do, and this one is sure to exist
-	if syscall.Mount("tmpfs", staging, "tmpfs", 0, "") == nil {
-		write(staging + "/resolv.conf")
-		_ = syscall.Mount(staging+"/resolv.conf", "/etc/resolv.conf", "", syscall.MS_BIND, "")
-		_ = syscall.Unmount(staging, syscall.MNT_DETACH)
-	}
+	parent.queries = overhearLookups()
 }
 
 // GiveUp exits, and has the parent run the tests unwatched, with its network.

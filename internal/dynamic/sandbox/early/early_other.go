@@ -13,5 +13,8 @@ func Claim() *Parent { return nil }
 // Socket fails.
 func (*Parent) Socket(int) (int, error) { return -1, errors.ErrUnsupported }
 
+// Queries returns none.
+func (*Parent) Queries() [][]byte { return nil }
+
 // GiveUp does nothing.
 func (*Parent) GiveUp() {}

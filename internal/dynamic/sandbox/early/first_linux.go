@@ -6,7 +6,7 @@ import (
 	"github.com/zerotelemetry/zerotelemetry/internal/dynamic/sandbox/machine"
 )
 
-const capNetAdmin, capSysAdmin = 12, 21
+const capNetAdmin, capNetRaw, capSysAdmin = 12, 13, 21
 
 // runSecond starts the second process and serves it. It returns only if the
 // tests are to run unwatched, in this one.
@@ -49,7 +49,7 @@ func runSecond(args []string) {
 func start(args, env []string, everyID bool) (pid int, err error) {
 	attr := machine.UserAttr(everyID)
 	attr.Cloneflags |= syscall.CLONE_NEWNET | syscall.CLONE_NEWNS
-	attr.AmbientCaps = []uintptr{capNetAdmin, capSysAdmin}
+	attr.AmbientCaps = []uintptr{capNetAdmin, capNetRaw, capSysAdmin}
 	attr.Pdeathsig = syscall.SIGKILL // it follows the thread, to which init is locked
 	return syscall.ForkExec("/proc/self/exe", args, &syscall.ProcAttr{Env: env, Files: []uintptr{0, 1, 2}, Sys: attr})
 }
