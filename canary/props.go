@@ -156,8 +156,7 @@ func (r *run) hideSecrets() {
 	for _, list := range [][]Attempt{r.DialAttempts, r.Violations} {
 		for i := range list {
 			a := &list[i]
-			hide(&a.Tool, &a.Address, &a.Host, &a.Process.Exe)
-			a.Process.Name = r.mask.Name(a.Process.Name)
+			hide(&a.Tool, &a.Address, &a.Host, &a.Process.Name, &a.Process.Exe)
 		}
 	}
 	for i := range r.Leaks {
@@ -170,7 +169,6 @@ func (r *run) hideSecrets() {
 		hide(&r.Requests[i].Tool, &r.Requests[i].Host)
 	}
 	for i := range r.Ended {
-		hide(&r.Ended[i].Exe)
-		r.Ended[i].Name = r.mask.Name(r.Ended[i].Name)
+		hide(&r.Ended[i].Name, &r.Ended[i].Exe)
 	}
 }

@@ -27,6 +27,7 @@ type Request struct {
 	BodyEncoding string `json:"body_encoding,omitempty"` // "base64" if the body is not UTF-8
 	BodySize     int    `json:"body_size"`               // as it was sent
 	Clipped      bool   `json:"clipped,omitempty"`       // Body is only its start
+	Undecoded    string `json:"undecoded,omitempty"`     // the encoding that Body is still in, such as "zstd"
 
 	// Contains is what it gives away: "host name", "user name", "home
 	// directory", "working directory", "machine id", "MAC address",
@@ -45,7 +46,7 @@ type Header struct {
 func requestOf(tool string, c capture.Request) Request {
 	r := Request{
 		Tool: tool, Phase: c.Phase, Time: c.Time.UTC().Truncate(time.Millisecond), Host: c.Host, Method: c.Method, URL: c.URL, Protocol: c.Proto,
-		Headers: []Header{}, Body: string(c.Body), BodySize: c.Size, Clipped: c.Clipped, Contains: c.Contains, Status: c.Status,
+		Headers: []Header{}, Body: string(c.Body), BodySize: c.Size, Clipped: c.Clipped, Undecoded: c.Undecoded, Contains: c.Contains, Status: c.Status,
 	}
 	for _, h := range c.Headers {
 		r.Headers = append(r.Headers, Header{h[0], h[1]})
@@ -95,6 +96,9 @@ func (r Request) describe() string {
 		lines = append(lines, fmt.Sprintf("… clipped; the artifact has the first %d MiB", capture.MaxBody>>20))
 	} else if body != "" {
 		lines = append(lines, "… clipped; the artifact has "+display.Count(len(body), "more byte"))
+	}
+	if r.Undecoded != "" {
+		lines = append(lines, "not decoded: the body is in "+clipped(r.Undecoded, shownField)+", so what it gives away is not known")
 	}
 	if len(r.Contains) > 0 {
 		lines = append(lines, "gives away: "+strings.Join(r.Contains, ", "))

@@ -4,13 +4,8 @@ package capture
 
 import (
 	"bytes"
-	"compress/flate"
-	"compress/gzip"
-	"compress/zlib"
 	"fmt"
-	"io"
 	"maps"
-	"net/http"
 	"slices"
 	"strings"
 	"sync"
@@ -38,6 +33,7 @@ type Request struct {
 	Body                            []byte
 	Size                            int // of the body as it was sent
 	Clipped                         bool
+	Undecoded                       string // the encoding that Body is still in
 	Contains                        []string
 	Status                          int
 }
@@ -105,8 +101,8 @@ func (r *Recorder) Add(phase string, sent sink.Request) {
 			}
 		}
 	}
-	body, opaque := decode(sent.Body, sent.Header)
-	if opaque && len(r.mask.values) > 0 {
+	body, left := decode(sent.Body, sent.Header)
+	if kept.Undecoded = field(left); left != "" && len(r.mask.values) > 0 {
 		kept.Body = []byte("[withheld: its encoding cannot be searched for secrets]")
 	} else {
 		kept.Body, kept.Clipped = show(body, MaxBody)
@@ -159,41 +155,4 @@ func (r *Recorder) Note() string {
 		return ""
 	}
 	return fmt.Sprintf("%d more requests were not kept: a capture holds at most %d requests and %d MiB", r.dropped, MaxRequests, MaxTotal>>20)
-}
-
-// decode undoes a body's compression, and reports whether some is left.
-func decode(body []byte, header http.Header) (decoded []byte, opaque bool) {
-	encodings := strings.FieldsFunc(strings.ToLower(strings.Join(header["Content-Encoding"], ",")), func(r rune) bool { return r == ',' || r == ' ' })
-	for _, encoding := range slices.Backward(encodings) {
-		switch encoding {
-		case "gzip", "x-gzip":
-			body = inflate(body, func(r io.Reader) (io.Reader, error) { return gzip.NewReader(r) })
-		case "deflate": // many clients leave out the zlib header
-			body = inflate(body, func(r io.Reader) (io.Reader, error) {
-				if z, err := zlib.NewReader(r); err == nil {
-					return z, nil
-				}
-				return flate.NewReader(bytes.NewReader(body)), nil
-			})
-		case "identity", "utf-8", "base64", "aws-chunked":
-		default:
-			return body, len(body) > 0
-		}
-	}
-	body = inflate(body, func(r io.Reader) (io.Reader, error) { return gzip.NewReader(r) }) // not every client says so
-	grpc := header.Get("Grpc-Encoding")
-	return clip(body, maxDecoded), sink.Packing(body) != "" || grpc != "" && grpc != "identity" && grpc != "gzip"
-}
-
-// inflate returns as much as can be read, or else data as it is.
-func inflate(data []byte, open func(io.Reader) (io.Reader, error)) []byte {
-	r, err := open(bytes.NewReader(data))
-	if err != nil {
-		return data
-	}
-	inflated, err := io.ReadAll(io.LimitReader(r, maxDecoded))
-	if err != nil && len(inflated) == 0 {
-		return data
-	}
-	return inflated
 }

@@ -89,6 +89,35 @@ func TestBodiesAreDecoded(t *testing.T) {
 	}
 }
 
+func TestStreamsInsideABodyAreDecoded(t *testing.T) {
+	const text = `{"user":"root","again":"root","and again":"root"}`
+	const frame, part = "\x01\x00\x00\x00\x30", "--b\r\n\r\n%s\r\n--b--"
+	for body, want := range map[string]string{
+		pack("zlib", text):                                      text,
+		fmt.Sprintf(part, pack("gzip", text)):                   fmt.Sprintf(part, text),
+		frame + pack("gzip", text) + frame + pack("zlib", text): frame + text + frame + text,
+		"root: x^2 + x^3 is no zlib":                            "root: x^2 + x^3 is no zlib",
+	} {
+		if r := record(newRecorder(t), body); string(r.Body) != want || fmt.Sprint(r.Contains) != "[user name]" || r.Undecoded != "" {
+			t.Errorf("%q is shown as %q, and gives away %q", body, r.Body, r.Contains)
+		}
+	}
+}
+
+func TestWhatIsNotDecodedIsNamed(t *testing.T) {
+	for want, sent := range map[string]sink.Request{
+		"br":     {Header: http.Header{"Content-Encoding": {"br"}}, Body: []byte("\x1bM")},
+		"zstd":   {Body: []byte("\x28\xb5\x2f\xfd")},
+		"snappy": {Header: http.Header{"Grpc-Encoding": {"snappy"}}, Body: []byte("\x01")},
+		"":       {Header: http.Header{"Content-Encoding": {"br"}}},
+	} {
+		r := newRecorder(t)
+		if r.Add("", sent); r.requests[0].Undecoded != want {
+			t.Errorf("%q is left, want %q", r.requests[0].Undecoded, want)
+		}
+	}
+}
+
 func TestValuesAreHidden(t *testing.T) {
 	for body, want := range map[string]string{
 		"a " + secret + " b":                               "a [$KEY] b",
@@ -97,13 +126,20 @@ func TestValuesAreHidden(t *testing.T) {
 		"id " + hex.EncodeToString([]byte(secret)):         "id [$KEY, hex]",
 		"starts with " + secret[:14] + "…":                 "starts with [part of $KEY]…",
 		fmt.Sprintf("[%q,%q]", secret[:9], secret[9:]):     "[withheld: it holds $KEY",
-		"part: " + pack("gzip", strings.Repeat(secret, 9)): "[withheld: it holds $KEY",
+		"part: " + pack("gzip", strings.Repeat(secret, 9)): "part: [$KEY][$KEY]",
 		"\x28\xb5\x2f\xfd compressed":                      "[withheld: its encoding",
 		"nothing to hide":                                  "nothing to hide",
 	} {
 		if got := record(newRecorder(t, decoy.Value{Name: "$KEY", Text: secret}), body).Body; !bytes.HasPrefix(got, []byte(want)) {
 			t.Errorf("%q is shown as %q, want %q", body, got, want)
 		}
+	}
+}
+
+func TestPartsAreHiddenInAnyText(t *testing.T) {
+	mask := newRecorder(t, decoy.Value{Name: "$KEY", Text: secret}).mask
+	if _, base, _ := strings.Cut(secret, "/"); mask.Text(base+": no such file") != "[part of $KEY]: no such file" {
+		t.Error(mask.Text(base + ": no such file"))
 	}
 }
 

@@ -48,14 +48,11 @@ func NewMask(values []decoy.Value) (*Mask, error) {
 	return m, nil
 }
 
-// Text returns text without the values.
+// Text returns text without the values, or long parts of them.
 func (m *Mask) Text(text string) string {
 	shown, _ := m.hide([]byte(text))
-	return string(shown)
+	return string(m.hideParts(shown))
 }
-
-// Name is Text for a name that the kernel may have cut short.
-func (m *Mask) Name(name string) string { return string(m.hideParts([]byte(m.Text(name)))) }
 
 // hide takes out as little as it can, until the scanner finds nothing: the
 // values, then the encoded words that hold them, then everything. It also

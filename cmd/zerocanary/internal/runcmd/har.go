@@ -114,6 +114,8 @@ func harRequestOf(r canary.Request) harRequest {
 		request.PostData = &harPostData{MimeType: cmp.Or(mimeType, "application/octet-stream"), Text: r.Body, Encoding: r.BodyEncoding}
 		if r.Clipped {
 			request.PostData.Comment = "clipped"
+		} else if r.Undecoded != "" {
+			request.PostData.Comment = "still in " + r.Undecoded
 		}
 	}
 	return request
