@@ -162,6 +162,26 @@ func TestEachBugIsCaught(t *testing.T) {
 	}
 }
 
+// hangsUp breaks the connection in place of the event that ends a block.
+type hangsUp struct{ http.ResponseWriter }
+
+func (w hangsUp) Write(p []byte) (int, error) {
+	if strings.Contains(string(p), "content_block_stop") {
+		http.NewResponseController(w.ResponseWriter).Flush()
+		panic(http.ErrAbortHandler)
+	}
+	return w.ResponseWriter.Write(p)
+}
+
+func (w hangsUp) Flush() { http.NewResponseController(w.ResponseWriter).Flush() }
+
+func TestBreakingOffAStreamIsAFinding(t *testing.T) {
+	options := setUp(t, "", func(upstream string) http.Handler {
+		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { withBug("")(upstream).ServeHTTP(hangsUp{w}, r) })
+	})
+	expect(t, run(t, options, "baseline/anthropic-messages/default"), gateway.Fail, "mangled: the gateway broke off a reply", "1 of 2 cases passed")
+}
+
 func TestNeverForwardingVerifiesNothing(t *testing.T) {
 	report := run(t, setUp(t, "", withBug(reference.NeverForwards)))
 	expect(t, report, gateway.Unverified, "and 17 other cases: the gateway answered without reaching the upstream", "0 of 174 cases passed")

@@ -189,6 +189,10 @@ func (r *runner) judgeFailure(t *trial, e *exchange, failure *problem) {
 		r.served[t.route] = false
 		t.skip("the gateway does not serve " + t.route.Path)
 		r.note("%s was not tested: %s answers %d; if it is served elsewhere, list it under target.routes", t.Protocol, t.route.Path, e.status)
+	case failure.cause == causeBroken && e.status/100 == 2 && e.played != nil && len(e.body) > 0:
+		t.Refused = false
+		r.found(t, Finding{Kind: Mangled, Message: "the gateway broke off a reply that it had begun", Where: "the reply",
+			Want: "the whole reply", Got: failure.detail})
 	default:
 		if failure.cause == causeRefused && !e.reached {
 			failure.detail = "nothing reached the upstream; " + failure.detail
