@@ -66,14 +66,24 @@ func (v Value) Union(other Value) Value {
 	if len(v) == 0 {
 		return other
 	}
-	v = slices.Clip(v)
-	if len(other) <= len(v) && slices.Equal(v[:len(other)], other) {
-		return v // the usual case, once a solution has settled
-	}
-	for _, t := range other {
-		v = v.with(t)
+	old := v
+	for i := commonPrefix(v, other); i < len(other); i++ {
+		if slices.Contains(old, other[i]) {
+			continue
+		} else if len(v) == len(old) {
+			v = append(make(Value, 0, len(v)+len(other)-i), v...)
+		}
+		v = append(v, other[i])
 	}
 	return v
+}
+
+// commonPrefix is long once a solution has settled, as terms keep their order.
+func commonPrefix(v, other Value) (n int) {
+	for n < min(len(v), len(other)) && v[n] == other[n] {
+		n++
+	}
+	return n
 }
 
 // Has reports whether a term starts with a hole of the kind.
@@ -83,8 +93,12 @@ func (v Value) Has(kind Kind) bool {
 
 // Filter returns the terms that keep accepts.
 func (v Value) Filter(keep func(Term) bool) Value {
-	var out Value
-	for _, t := range v {
+	first := slices.IndexFunc(v, func(t Term) bool { return !keep(t) })
+	if first < 0 {
+		return slices.Clip(v)
+	}
+	out := slices.Clip(v[:first])
+	for _, t := range v[first+1:] {
 		if keep(t) {
 			out = append(out, t)
 		}
@@ -116,7 +130,7 @@ func (t Term) printed() Text {
 // and that of all later ones. URLs and origins stay, for reports to name, and so
 // does what has a place in a list.
 func (v Value) Added(more Value, room int) (sum Value, whole bool) {
-	if len(more) == 0 {
+	if more = more[commonPrefix(v, more):]; len(more) == 0 {
 		return v, true
 	}
 	isLost := slices.Contains(v, lostTerm)
@@ -135,7 +149,7 @@ func (v Value) Added(more Value, room int) (sum Value, whole bool) {
 	sum, whole = slices.Clip(v), true
 	loses := !isLost && slices.Contains(more, lostTerm)
 	for _, t := range more {
-		if slices.Contains(sum, t) {
+		if slices.Contains(v, t) {
 			continue
 		}
 		switch sort := t.sort(); {

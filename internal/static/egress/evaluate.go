@@ -77,6 +77,9 @@ func (e *evaluator) memo(key memoKey, in *body, compute func(self *node) value) 
 
 // union leaves it to the solver to count what does not fit.
 func (e *evaluator) union(v, more value) value {
+	if len(v) == 0 {
+		return more
+	}
 	v, _ = v.Added(more, e.limits[tooManyTerms]+1)
 	return v
 }
@@ -217,7 +220,7 @@ func (e *evaluator) concat(f *frame, parts []ref, self *node) value {
 		if i > last && sum.IsComplete() {
 			return destination.Concat(sum, destination.Path)
 		}
-		sum = e.union(nil, destination.Concat(sum, e.unwrapped(e.value(f, parts[i], self), self)))
+		sum, _ = value{}.Added(destination.Concat(sum, e.unwrapped(e.value(f, parts[i], self), self)), e.limits[tooManyTerms]+1)
 	}
 	return sum
 }
