@@ -15,7 +15,7 @@ type (
 type body struct {
 	*summary.Body
 	pkg       *summary.Package
-	symbol    symbol
+	name      *name
 	isRoot    bool // it is in the package in hand
 	isOwn     bool // it is in that package's module
 	receiver  *dynamicType

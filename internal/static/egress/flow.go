@@ -356,7 +356,7 @@ func (f *flow) invoke(v visit, call point, index int, reader *node) {
 		f.enter(v, call, t.fn, index)
 	}
 	if found.isLost() {
-		for _, method := range f.name(call.op().Sym).implementations {
+		for _, method := range f.name(call.op().Sym).asMethod().reached {
 			f.enter(v, call, method.function(0), index)
 		}
 	}

@@ -54,7 +54,9 @@ func findLeads(e *evaluator) leads {
 		// The module's own functions are reported where they stand, however short their flows.
 		var dynamic callers
 		fn.canSend = !fn.body.isOwn || e.steps < costlySteps
-		e.ask(func(reader *node) { dynamic = e.dynamicCallers(fn, fn.canSend, reader) })
+		if fn.method() != "" || len(e.usesOf(fn, summary.Func)) > 0 {
+			e.ask(func(reader *node) { dynamic = e.dynamicCallers(fn, fn.canSend, reader) })
+		}
 		e.approaches(fn, dynamic, func(at point, how approach) {
 			if list := l.indirect[at]; len(list) == 0 || list[len(list)-1] != (lead{fn, how}) {
 				l.indirect[at] = append(list, lead{fn, how})
@@ -99,7 +101,7 @@ func (e *evaluator) approaches(fn *function, dynamic callers, yield func(point, 
 	}
 	// An initial value that calls nothing belongs to whoever uses the variable.
 	if fn.scope == 0 && len(e.usesOf(fn, summary.Call)) == 0 && fn.body.Symbol == summary.Init && !fn.body.isRoot {
-		for _, load := range e.mentionsOf(fn.body.symbol, summary.Load) {
+		for _, load := range e.mentionsOf(fn.body.name.symbol, summary.Load) {
 			yield(load, escaped)
 		}
 	}

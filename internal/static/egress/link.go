@@ -12,6 +12,8 @@ type linker struct {
 	*program
 	reached []reached
 	scanned int
+
+	spareBodies batch[body]
 }
 
 type reached struct {
@@ -60,7 +62,8 @@ func (l *linker) reach(e *entry) *body {
 	n.isLive = true
 	if pkg := l.declaring(e); pkg != nil {
 		if o := l.index.outline(e, pkg); o != nil {
-			n.body = &body{Body: o.Body, pkg: pkg, symbol: e.symbol, isRoot: pkg == l.root, isOwn: pkg.Module == l.root.Module, order: int32(len(l.reached))}
+			n.body = l.spareBodies.take()
+			*n.body = body{Body: o.Body, pkg: pkg, name: n, isRoot: pkg == l.root, isOwn: pkg.Module == l.root.Module, order: int32(len(l.reached))}
 			l.reached = append(l.reached, reached{n.body, o})
 		}
 	}
@@ -100,10 +103,10 @@ func (l *linker) invoke(list *entry) {
 	}
 	for _, method := range l.index.listed(list) {
 		n := l.nameOf(method)
-		for _, w := range n.waiting {
+		for _, w := range n.asMethod().waiting {
 			l.reachMethod(n, w)
 		}
-		n.isInvoked, n.waiting = true, nil
+		n.isInvoked, n.methods.waiting = true, nil
 	}
 	l.nameOf(list).isInvoked = true
 }
@@ -117,7 +120,7 @@ func (l *linker) box(t *dynamicType) {
 		if n := l.nameOf(m.name); n.isInvoked {
 			l.reachMethod(n, waitingMethod{t, m.body})
 		} else {
-			n.waiting = append(n.waiting, waitingMethod{t, m.body})
+			n.asMethod().waiting = append(n.asMethod().waiting, waitingMethod{t, m.body})
 		}
 	}
 	for _, field := range t.Embedded {
@@ -130,7 +133,7 @@ func (l *linker) box(t *dynamicType) {
 
 func (l *linker) reachMethod(method *name, m waitingMethod) {
 	if b := l.reach(m.body); b != nil {
-		b.receiver, method.implementations = m.typ, append(method.implementations, b)
+		b.receiver, method.asMethod().reached = m.typ, append(method.asMethod().reached, b)
 	}
 }
 

@@ -200,7 +200,7 @@ func (e *evaluator) mayRunWithin(f *frame, fn *function) bool {
 		if seen[i] == fn.body || len(seen) > e.limits[tooManyTerms] {
 			return true
 		}
-		for _, call := range e.mentionsOf(seen[i].symbol, summary.Call) {
+		for _, call := range e.mentionsOf(seen[i].name.symbol, summary.Call) {
 			if !slices.Contains(seen, call.body) {
 				seen = append(seen, call.body)
 			}

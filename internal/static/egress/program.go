@@ -19,12 +19,30 @@ type program struct {
 	names    []*name
 	bySymbol map[symbol]*name
 
+	spareNames batch[name]
+
 	roots      []*body // the root's own
 	sinks      []point
 	writable   []*dynamicType
 	farStores  []farStore
 	isLauncher bool
 	isPartial  bool // it leaves some package to main
+}
+
+// A batch allocates many values at once.
+type batch[T any] struct {
+	spare []T
+	size  int
+}
+
+func (b *batch[T]) take() *T {
+	if len(b.spare) == 0 {
+		b.size = min(2*b.size+8, 512)
+		b.spare = make([]T, b.size)
+	}
+	value := &b.spare[0]
+	b.spare = b.spare[1:]
+	return value
 }
 
 // A name is all that one program knows of a symbol, in each sense that it has.
@@ -36,11 +54,21 @@ type name struct {
 
 	isLive, isTypeKnown, isPackageKnown, isInvoked bool
 
-	// These are for the name of a method.
-	waiting         []waitingMethod // until it is invoked
-	implementations []*body         // in boxed types
+	methods *methods
+	found   *mentions
+}
 
-	found *mentions
+// methods lists those of one name, in the types that are put in interfaces.
+type methods struct {
+	waiting []waitingMethod // until the name is invoked
+	reached []*body
+}
+
+func (n *name) asMethod() *methods {
+	if n.methods == nil {
+		n.methods = new(methods)
+	}
+	return n.methods
 }
 
 // mentions holds the operations of the program that name a symbol.
@@ -78,7 +106,8 @@ func (p *program) nameOf(e *entry) *name {
 		p.numbers = append(p.numbers, make([]int32, int(e.id)+1-len(p.numbers))...)
 	}
 	if p.numbers[e.id] == 0 {
-		p.names = append(p.names, &name{entry: e})
+		n := p.spareNames.take()
+		n.entry, p.names = e, append(p.names, n)
 		p.numbers[e.id] = int32(len(p.names))
 	}
 	return p.names[p.numbers[e.id]-1]
@@ -183,7 +212,7 @@ func (p *program) mentions(n *name) *mentions {
 // usesOf returns the operations of one kind, Call or Func, that name a function.
 func (p *program) usesOf(fn *function, code summary.Code) (found []point) {
 	if fn.scope == 0 {
-		return p.mentionsOf(fn.body.symbol, code)
+		return p.mentions(fn.body.name).points[mentionKind[code]]
 	}
 	for _, r := range fn.uses {
 		if fn.body.Ops[r].Code == code {
