@@ -111,6 +111,19 @@ func JudgeURL(t Text) Verdict {
 	return judgeHole(hole)
 }
 
+// Reshaped returns where a function may send that only has the signature of a
+// dialer or of Get: it may take a host in place of the network, or add the scheme.
+func Reshaped(addresses, networks Value, isURL bool) Value {
+	hasPort := slices.ContainsFunc(addresses, func(t Term) bool { return t.Text.contains(":") })
+	out := addresses.Union(networks.Filter(func(t Term) bool { return t.Text.contains(".") || t.Text.Leading() == Input && !hasPort }))
+	for _, t := range addresses {
+		if u := splitURL(t.Text); isURL && !u.hasAuthority && isDomain(JudgeAddress(t.Text).Host) {
+			out = out.Union(Value{t.as("//" + t.Text)})
+		}
+	}
+	return out
+}
+
 // JudgeDial judges what is given to package net, where a slash makes a file name.
 func JudgeDial(t Text) Verdict {
 	if t.suffix().contains("/") && !t.contains(":") || t.contains(string(restText)) && !t.contains(":") {
@@ -124,6 +137,9 @@ func JudgeAddress(t Text) Verdict {
 	t = Text(strings.Trim(string(t), " \t\n"))
 	if isLocalPath(t) {
 		return Verdict{}
+	}
+	if scheme, _, found := strings.Cut(string(t), "://"+string(pathText)); found && defaultPorts[scheme] != "" {
+		return Verdict{State: Unproven} // a host and a path were joined like a file's name
 	}
 	u := splitURL(Text(strings.ReplaceAll(string(t), string(pathText), "")))
 	if slices.Contains(localSchemes, u.scheme) {

@@ -50,11 +50,12 @@ func (v Value) Element(at Place) Value {
 	return out
 }
 
-// Keys returns the keys of a map. A map that is itself a hole has such keys.
+// Keys returns the keys of a map. A map that is itself a hole has such keys,
+// and a thing may be a key that lost its place when the map became an element.
 func (v Value) Keys() Value {
 	var out Value
 	for _, t := range v {
-		if _, isHole := t.Text.Lone(); t.At == MapKey || t.At == Anywhere && isHole && t.Thing == 0 {
+		if _, isHole := t.Text.Lone(); t.At == MapKey || t.At == Anywhere && isHole {
 			out = out.with(t.placed(Anywhere))
 		}
 	}

@@ -46,7 +46,7 @@ func (t Term) decide(test Test, operand string) (holds, known bool) {
 		// A client or a collection is made of its parts, which may be nil alone.
 		return t.Text == nilText, t.At == Anywhere && (t.Text == nilText || t.Thing != 0)
 	case IsEmpty:
-		return s == "", !hasHole || t.Text == nilText || head != "" || tail != ""
+		return s == "" || t.Role == missingRole, !hasHole || t.Text == nilText || head != "" || tail != ""
 	case Equals:
 		return strings.EqualFold(s, operand), !hasHole || t.Text == nilText
 	case HasPrefix:
@@ -56,4 +56,15 @@ func (t Term) decide(test Test, operand string) (holds, known bool) {
 	}
 	holds = strings.Contains(s, operand)
 	return holds, holds || !hasHole
+}
+
+// OrMissing returns v and the zero value that a lookup gives when it fails. That
+// only makes a default apply, and is no part of any text.
+func (v Value) OrMissing(isText bool) Value {
+	if len(v) == 0 {
+		return nil
+	} else if isText {
+		return v.Union(Value{{Text: nilText, Role: missingRole}})
+	}
+	return v.Union(Of(nilText))
 }

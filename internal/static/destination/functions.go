@@ -80,31 +80,37 @@ var Functions = map[string]Function{
 	"read":     unary(read),
 	"unknown":  {Arity: -1, Apply: func(a []Value) Value { return either(a).Blurred() }},
 
-	"either":  {Arity: -1, Apply: either},
-	"or":      binary(orDefault),
-	"element": unary(func(v Value) Value { return v.Element(Anywhere) }),
-	"flatten": unary(func(v Value) Value { return v.Element(Anywhere) }), // lowering keeps the order if it can
-	"first":   unary(func(v Value) Value { return v.Element(1) }),
-	"final":   unary(final),
-	"keys":    unary(Value.Keys),
-	"values":  unary(func(v Value) Value { return v.Filter(func(t Term) bool { return t.At != MapKey }) }),
-	"yields":  unary(func(v Value) Value { return v.Element(Anywhere).as(yieldRole) }),
-	"yielded": unary(yielded),
-	"append":  binary(Value.Append),
-	"askeys":  unary(func(v Value) Value { return v.Placed(MapKey) }),
-	"fed":     binary(fed),
-	"program": binary(program),
-	"command": binary(func(name, args Value) Value { return name.Placed(1).Append(args) }),
+	"either":   {Arity: -1, Apply: either},
+	"or":       binary(orDefaultOfLibrary),
+	"default":  binary(orDefault),
+	"element":  unary(func(v Value) Value { return v.Element(Anywhere) }),
+	"flatten":  unary(func(v Value) Value { return v.Element(Anywhere) }), // lowering keeps the order if it can
+	"firstset": unary(func(v Value) Value { return v.Element(Anywhere) }), // and here too
+	"first":    unary(func(v Value) Value { return v.Element(1) }),
+	"final":    unary(final),
+	"keys":     unary(Value.Keys),
+	"members":  unary(func(v Value) Value { return v.Placed(Anywhere) }),
+	"values":   unary(func(v Value) Value { return v.Filter(func(t Term) bool { return t.At != MapKey }) }),
+	"yields":   unary(func(v Value) Value { return v.Element(Anywhere).as(yieldRole) }),
+	"yielded":  unary(yielded),
+	"append":   binary(Value.Append),
+	"askeys":   unary(func(v Value) Value { return v.Placed(MapKey) }),
+	"fed":      binary(fed),
+	"program":  binary(program),
+	"command":  binary(func(name, args Value) Value { return name.Placed(1).Append(args) }),
 
 	"concat":     {Arity: -1, Apply: func(a []Value) Value { return Concat(a...) }, Builds: true},
 	"sprintf":    building(binary(sprintf)),
 	"join":       building(binary(joinList)),
 	"replace":    building(ternary(replace)),
 	"replaceall": building(binary(replacePairs)),
-	"template":   unary(template),
+	"template":   unary(func(v Value) Value { return v.mapText(template) }),
 	"expandenv":  unary(func(v Value) Value { return v.mapText(Text.withVariables) }),
 	"char":       unary(character),
 	"split":      binary(split),
+	"fields":     unary(fields),
+	"upper":      unary(func(v Value) Value { return v.mapText(upper) }),
+	"skip":       binary(skip),
 	"before":     binary(cutAt(true)),
 	"after":      binary(cutAt(false)),
 	"prefix":     unary(prefix),
@@ -205,6 +211,11 @@ func program(name, line Value) Value {
 
 func isUnset(t Term) bool { return t.Text == "" || t.Text == nilText }
 
+// orDefaultOfLibrary is for the tables, whose defaults are not worth a finding for a failed lookup.
+func orDefaultOfLibrary(v, fallback Value) Value {
+	return orDefault(v.Filter(func(t Term) bool { return t.Role != missingRole }), fallback)
+}
+
 func orDefault(v, fallback Value) Value {
 	if !slices.ContainsFunc(v, isUnset) {
 		return v
@@ -289,6 +300,9 @@ func address(old, replacement Value) Value {
 	}
 	return out
 }
+
+// IsYielded reports whether t stands for an iterator of the standard library.
+func (t Term) IsYielded() bool { return t.Role == yieldRole }
 
 // yielded returns what an iterator of the standard library yields. It stands
 // for its elements; one that is not known yields what is not known.

@@ -2,8 +2,10 @@ package destination
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/zerotelemetry/zerotelemetry/internal/static/command"
 	"github.com/zerotelemetry/zerotelemetry/internal/static/observed"
 )
 
@@ -100,14 +102,14 @@ func replacePairs(v, pairs Value) Value {
 	return v
 }
 
-// template returns what a text/template prints, up to its first action.
-func template(v Value) Value {
-	return v.mapText(func(t Text) Text {
-		if before, _, found := strings.Cut(string(t), "{{"); found {
-			return Text(before).join(computedText)
-		}
+// template returns what a text/template prints, with a hole for each action.
+func template(t Text) Text {
+	before, action, found := strings.Cut(string(t), "{{")
+	if !found {
 		return t
-	})
+	}
+	_, after, _ := strings.Cut(action, "}}")
+	return Text(before) + computedText + template(Text(after))
 }
 
 // withVariables turns each $NAME and ${NAME} into a hole.
@@ -147,14 +149,44 @@ func split(v, separator Value) Value {
 	})
 }
 
+func fields(v Value) Value {
+	return split(v.mapText(func(t Text) Text {
+		return Text(strings.Join(strings.FieldsFunc(string(t), func(r rune) bool { return r == ' ' || r == '\n' || r == '\t' }), " "))
+	}), Of(" "))
+}
+
+func upper(t Text) Text {
+	if t.IsLiteral() {
+		return Text(strings.ToUpper(string(t)))
+	}
+	return t
+}
+
+// skip returns each text from a constant offset on, if that is where its scheme ends.
+func skip(v, offset Value) Value {
+	return withLiteral(v, offset, func(digits string) (out Value) {
+		n, _ := strconv.Atoi(digits)
+		for _, t := range v {
+			if head, _, _, _ := t.Text.cut(); n < len(head) && strings.HasSuffix(string(head[:n]), "://") {
+				out = out.with(t.as(t.Text[n:]))
+			} else {
+				out = out.Union(Value{t}.Blurred())
+			}
+		}
+		return out
+	})
+}
+
 func joinList(list, separator Value) Value {
 	var last Place
 	for _, t := range list {
 		if t.At == Anywhere && t.isElement() {
 			// The order is lost. Elements of a list of hosts still stand for
 			// themselves; pieces of one address do not.
-			if slices.Equal(separator, Of(",")) || slices.Equal(separator, Of(" ")) {
+			if slices.Equal(separator, Of(",")) {
 				return list.Element(Anywhere)
+			} else if slices.Equal(separator, Of(" ")) {
+				return list.Element(Anywhere).Union(commandLine(list))
 			} else if head := list.Filter(func(t Term) bool { return t.At == 1 }); len(head) > 0 {
 				return Concat(head, separator, list.Blurred())
 			}
@@ -170,6 +202,20 @@ func joinList(list, separator Value) Value {
 		parts = append(parts, list.exactly(at))
 	}
 	return Concat(parts...)
+}
+
+// commandLine joins words in the order in which they were found, if the first is a known program.
+func commandLine(list Value) Value {
+	var words []string
+	for _, t := range list {
+		if t.Text != nilText && t.Text != "" {
+			words = append(words, string(t.printed()))
+		}
+	}
+	if len(words) < 2 || !command.IsProgram(strings.Trim(words[0], `"'`)) {
+		return nil
+	}
+	return Of(Text(strings.Join(words, " ")))
 }
 
 func sprintf(formats, args Value) Value {

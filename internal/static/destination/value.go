@@ -27,6 +27,7 @@ const (
 	proxyRole Role = iota + 1
 	optionRole
 	yieldRole
+	missingRole // see [Value.OrMissing]
 )
 
 // as returns t with another text, in no place.

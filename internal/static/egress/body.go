@@ -19,6 +19,7 @@ type body struct {
 	isRoot    bool // it is in the package in hand
 	isOwn     bool // it is in that package's module
 	receiver  *dynamicType
+	isByName  bool  // reflection may call it
 	order     int32 // in which it was reached
 	functions []*function
 }

@@ -194,7 +194,9 @@ func (c *collector) approach(e edge, l lead) {
 		}
 		key := frameKey{fn: l.fn, mode: unseenCalls}
 		if l.fn.scope != 0 {
-			key.outer = c.around(e.from.frame, l.fn.Parent)
+			if key.outer = c.around(e.from.frame, l.fn.Parent); l.fn.body.isRoot && !l.fn.Is(summary.Relays) && len(c.deciding[l.fn]) == 0 {
+				key.mode = allCalls // its own texts may decide, now that the maker's are known
+			}
 		} else if op := e.at().op(); op.Code == summary.Box && c.typeNamed(op.Sym) == l.fn.body.receiver {
 			key.receiver = c.node(e.from.frame, op.Arg(0))
 		}

@@ -1,6 +1,7 @@
 package egress
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -51,7 +52,7 @@ func (e *evaluator) decoded(owner symbol, load *summary.Op, reader *node) value 
 		return nil
 	}
 	i := slices.IndexFunc(t.Fields, func(f summary.Field) bool { return f.Slot == load.Sym })
-	if i < 0 {
+	if i < 0 || load.Class == summary.Callable {
 		return nil
 	}
 	key := t.Fields[i].Key
@@ -59,7 +60,7 @@ func (e *evaluator) decoded(owner symbol, load *summary.Op, reader *node) value 
 	if !isTagged && e.isSettingsTree(t) {
 		key = ""
 	}
-	v := beneath(e.sourcesOf(t, reader), key)
+	v := beneath(e.sourcesOf(t, t.Fields[i].Hidden, reader), key)
 	// With no source in sight, only a tag says that the field is a setting.
 	if slices.ContainsFunc(v, isVague) && key != "" && isTagged && holdsText(load) {
 		if v = v.Filter(func(t destination.Term) bool { return !isVague(t) }); !v.Has(destination.Input) && e.hasSettled(reader) {
@@ -83,18 +84,18 @@ func (e *evaluator) isTagged(owner symbol, load *summary.Op) bool {
 }
 
 // sourcesOf returns the origins from which structs of a type are decoded, each
-// with the key of the whole struct.
-func (e *evaluator) sourcesOf(t *dynamicType, reader *node) value {
+// with the key of the whole struct. It leaves out the decoders of some formats.
+func (e *evaluator) sourcesOf(t *dynamicType, except string, reader *node) value {
 	if !e.mayBeDecoded(t) {
 		return nil
 	}
-	return e.read(e.memo(memoKey{question: askDecoded, typ: t}, e.roots[0], func(self *node) (v value) {
+	return e.read(e.memo(memoKey{question: askDecoded, typ: t, slot: symbol(except)}, e.roots[0], func(self *node) (v value) {
 		for i, h := range e.holdersOf(t) {
 			if e.exceeds(tooManyHolders, i+1, self.in) {
 				v = v.Union(lostValue)
 				break
 			} else if h.owner != t {
-				v = v.Union(beneath(e.sourcesOf(h.owner, self), h.field.Key))
+				v = v.Union(beneath(e.sourcesOf(h.owner, cmp.Or(h.field.Hidden, except), self), h.field.Key))
 			}
 		}
 		if !t.isWritable {
@@ -104,9 +105,12 @@ func (e *evaluator) sourcesOf(t *dynamicType, reader *node) value {
 		for _, u := range followed.uses {
 			if u.escapes {
 				v = v.Union(u.unknown())
-			} else if op := u.at.op(); op.Code == summary.Fill {
+			} else if op := u.at.op(); op.Code == summary.Fill && !decodesAny(op.Sym, except) {
 				v = v.Union(keyed(e.sourceOf(u.at, self)))
 			}
+		}
+		for _, h := range followed.fields {
+			v = v.Union(beneath(e.sourcesOf(h.owner, cmp.Or(h.field.Hidden, except), self), h.field.Key))
 		}
 		if followed.lost {
 			v = v.Union(lostValue)
@@ -116,6 +120,15 @@ func (e *evaluator) sourcesOf(t *dynamicType, reader *node) value {
 		}
 		return v
 	}), reader)
+}
+
+// decodesAny reports whether a decoder heeds the tags of one of the formats. Its
+// path names the format; viper uses mapstructure, and reflection may read any tag.
+func decodesAny(decoder symbol, formats string) bool {
+	path, _ := decoder.Split()
+	return slices.ContainsFunc(strings.Fields(formats), func(format string) bool {
+		return strings.Contains(path, format) || path == "reflect" || format == "mapstructure" && strings.HasSuffix(path, "viper")
+	})
 }
 
 // The search for what a decoder reads looks at this many operations.

@@ -48,7 +48,9 @@ func (e *evaluator) dispatch(v value, method string, reader *node) (r resolution
 
 func (e *evaluator) dispatchInto(r *resolution, v value, method string, reader *node) {
 	for _, t := range v {
-		if t.Thing == 0 {
+		if t.IsYielded() {
+			continue
+		} else if t.Thing == 0 {
 			if r.isDefault = r.isDefault || t.Text == ""; t.Text != "" && t.Text.Leading() != destination.Nil && !t.IsProxy() {
 				r.unknown = r.unknown.Union(value{t}.Blurred())
 			}
@@ -135,23 +137,27 @@ func (e *evaluator) dynamicCallers(fn *function, canSend bool, reader *node) (c 
 		op := u.at.op()
 		c.isUsed = c.isUsed || !op.Has(summary.Obtained)
 		switch {
-		case !u.escapes && !e.calls(op, method):
+		case !u.escapes && !e.calls(op, fn):
 		case op.Has(summary.Obtained):
 			c.obtained = append(c.obtained, u)
 		default:
 			c.calls = append(c.calls, u)
 		}
 	}
+	if (canSend || fn.body.isOwn) && fn.isReflected() {
+		e.addHolders(&c, fn, followed, reader)
+	}
 	return c
 }
 
-// calls reports whether an operation calls a method of its value, or the value if method is "".
-func (e *evaluator) calls(op *summary.Op, method string) bool {
+// calls reports whether an operation calls fn, if its value is fn or has it as a method.
+func (e *evaluator) calls(op *summary.Op, fn *function) bool {
+	method := fn.method()
 	switch op.Code {
 	case summary.Invoke:
 		return method == "" || string(op.Sym) == method
 	case summary.Hand:
-		return method == "" || string(op.Sym) == summary.AnyMethod || isListed(op.Sym, method)
+		return method == "" || isListed(op.Sym, summary.AnyMethod) || isListed(op.Sym, method) || fn.answersTo(op.Sym)
 	}
 	return op.Code == summary.Send && (method == "" || method == string(roundTrip))
 }

@@ -56,6 +56,9 @@
 //   - R14. Every cap and escape goes through [ledger.lose], and ends in an
 //     unproven value, an escape or a route that no allowance matches.
 //   - R15. A package that was costly to solve is solved again only for main.
+//   - R16. Code out of sight that prints or encodes a value does so with all that
+//     its exported fields hold. A template calls their getters too, and package
+//     reflect their exported methods.
 //
 // To change where a finding stands, see [evaluator.approaches] for function
 // values (R9), and [place] for all else (R11).
@@ -64,7 +67,7 @@
 //
 // The tables of package stubs are true of the code that they stand for. Nothing
 // is called or written through unsafe, linkname or assembly. Reflection calls
-// only what flows to it. A slice's elements are not set after it has been in an
-// interface. Data races do not decide a destination. docs/limits.md tells users
+// only what flows to it. A slice's elements are not set through an interface that
+// a field or variable holds. Data races do not decide a destination. docs/limits.md tells users
 // what follows from these.
 package egress

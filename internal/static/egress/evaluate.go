@@ -157,12 +157,12 @@ func (e *evaluator) compute(f *frame, r ref, self *node) (v value) {
 	case summary.Apply:
 		return e.apply(f, op, self)
 	case summary.Elem:
-		if v = arg(0).Element(destination.Place(op.N)); op.N == 0 && f.mode == allCalls {
+		if v = orMissing(arg(0).Element(placeOf(f, op)), op); op.N == 0 && f.mode == allCalls {
 			return v.Doubted()
 		}
 		return v
 	case summary.Place:
-		return arg(0).Placed(destination.Place(op.N))
+		return arg(0).Placed(placeOf(f, op))
 	case summary.Drop:
 		return arg(0).Drop(destination.Place(op.N))
 	case summary.Narrow:
@@ -179,13 +179,34 @@ func (e *evaluator) compute(f *frame, r ref, self *node) (v value) {
 	case summary.Alloc, summary.Func, summary.Box:
 		return e.thing(thing{f, r})
 	case summary.Assert:
-		return e.asserted(arg(0), op, self)
+		return orMissing(e.asserted(arg(0), op, self), op)
 	case summary.Load:
 		return e.load(f, op, self)
 	case summary.Result:
 		return e.result(f, op, self)
 	}
 	return e.value(f, r, self) // a constant, as the receiver of a call
+}
+
+func orMissing(v value, op *summary.Op) value {
+	if op.Has(summary.Nilable) {
+		return v.OrMissing(op.Class == summary.Text)
+	}
+	return v
+}
+
+// placeOf returns where an Elem or a Place stands. A parameter that is its key
+// decides, if the frame's call gives it a constant.
+func placeOf(f *frame, op *summary.Op) destination.Place {
+	for key := &f.fn.body.Ops[op.Arg(1)]; key.Code == summary.Param && key.Scope == f.fn.scope && f.mode == oneCall; f = f.caller {
+		call := point{f.caller.fn.body, f.call}
+		if key = call.arg(int(key.N)).op(); call.op().Code != summary.Call {
+			break
+		} else if key.Code == summary.Const && destination.Text(key.Sym).IsLiteral() {
+			return destination.PlaceOfKey(string(key.Sym))
+		}
+	}
+	return destination.Place(op.N)
 }
 
 func (e *evaluator) apply(f *frame, op *summary.Op, self *node) value {
@@ -324,10 +345,16 @@ func (e *evaluator) result(f *frame, op *summary.Op, reader *node) (v value) {
 }
 
 func (e *evaluator) returned(f *frame, index int32, reader *node) (v value) {
+	mayFail := false
 	for _, r := range f.fn.returns {
-		if op := &f.fn.body.Ops[r]; op.N == index {
+		if op := &f.fn.body.Ops[r]; op.N == index && op.Has(summary.Nilable) {
+			mayFail = true
+		} else if op.N == index {
 			v = e.union(v, e.value(f, op.Arg(0), reader))
 		}
+	}
+	if mayFail {
+		v = v.OrMissing(true)
 	}
 	if len(v) == 0 && e.hasSettled(reader) {
 		return nilValue

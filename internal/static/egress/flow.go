@@ -28,7 +28,8 @@ type flow struct {
 
 	starts  []point
 	uses    []use
-	above   bool // it reaches the packages that import this one
+	fields  []holder // the exported interfaces that it is stored in
+	above   bool     // it reaches the packages that import this one
 	lost    bool
 	shifted bool // it passes a slice expression, which moves its elements
 
@@ -233,7 +234,8 @@ func (f *flow) canHold(op *summary.Op) bool {
 		return op.Class >= summary.Callable || op.Class == summary.Mutable && op.Code != summary.Assert // a client holds its dialer
 	}
 	cell := f.cell.op()
-	return op.Class == cell.Class || op.Class == summary.Anything && (cell.Has(summary.Writable) && cell.Class != summary.Object || f.isGeneric) || cell.Class == summary.Anything && op.Class > summary.Text
+	isBoxable := cell.Class != summary.Object && (cell.Has(summary.Writable) || op.Code != summary.Load)
+	return op.Class == cell.Class || op.Class == summary.Anything && (isBoxable || f.isGeneric) || cell.Class == summary.Anything && op.Class > summary.Text
 }
 
 // step follows the value from where v holds it into one operation.
@@ -242,6 +244,9 @@ func (f *flow) step(v visit, user point) {
 	isFirst := op.Arg(0) == v.at.ref
 	switch op.Code {
 	case summary.Union, summary.Narrow, summary.When, summary.Drop, summary.Assert, summary.Apply, summary.Place, summary.Elem, summary.Box:
+		if op.Code == summary.Box && !f.canHold(op) {
+			f.enterMethods(next)
+		}
 		if !f.canHold(op) || op.Code == summary.When && op.Arg(1) != v.at.ref || f.isCell() && op.Has(summary.Fresh) && v.state&inside == 0 {
 			return
 		}
@@ -308,6 +313,9 @@ func (f *flow) enterSlot(v visit) {
 				f.add(visit{box, v.handed, 0})
 			}
 		}
+	}
+	if f.typ != nil {
+		f.noteField(op.Sym)
 	}
 	// One visit stands for all the stores to a slot.
 	if loads := f.mentionsOf(op.Sym, summary.Load); len(loads) > 0 {

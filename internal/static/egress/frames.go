@@ -112,7 +112,11 @@ func (e *evaluator) enter(caller *frame, call ref, t target) *frame {
 func changesResult(call point) bool {
 	return slices.ContainsFunc(call.body.Users(call.ref), func(result ref) bool {
 		users := call.body.Users(result)
-		return len(users) > 0 && call.body.Ops[users[0]].Code == summary.Store && call.body.Ops[users[0]].Arg(0) == result
+		if len(users) == 0 {
+			return false
+		}
+		first := point{call.body, users[0]}
+		return first.op().Code == summary.Store && first.op().Arg(0) == result || first.op().Code == summary.Invoke && first.arg(0).op().Has(summary.Each)
 	})
 }
 
@@ -233,9 +237,12 @@ func (e *evaluator) arguments(fn *function, param *summary.Op, onlyUnseen bool, 
 		for _, box := range e.boxesOf(fn.body.receiver) {
 			add(e.value(e.anywhere(box), box.op().Arg(0), reader))
 		}
-		if len(fn.body.receiver.embedders) > 0 {
+		if len(fn.body.receiver.embedders) > 0 || fn.isCalledInFields() {
 			add(computedValue)
 		}
+	}
+	if param.N != 0 && fn.isReflected() {
+		add(e.sourcesOf(fn.body.receiver, "", reader)) // a type that decodes itself
 	}
 	if len(v) > 1 {
 		v = v.Doubted()

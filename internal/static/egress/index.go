@@ -134,6 +134,9 @@ func (x *Index) read(o *outline) *outline {
 			if op.Sym != "" {
 				add(invokes, x.entry(op.Sym))
 			}
+			if mayReflect(o.Body, op) {
+				x.entry(op.Sym).mentions = append(x.entry(op.Sym).mentions, mention{o, ref(i)})
+			}
 			if op.Code == summary.Invoke && summary.Shape(op.N) != summary.Plain {
 				o.sinks = append(o.sinks, ref(i))
 			}

@@ -37,7 +37,6 @@ func link(root *summary.Package, imported func(path string) *summary.Package, in
 	p := &program{root: root, importable: isImportable(root.Header), imported: imported, index: index, bySymbol: map[symbol]*name{}}
 	p.isLauncher = root.Name == "main" && p.onlyLaunches()
 	index.mu.Lock()
-	defer index.mu.Unlock()
 	p.numbers = make([]int32, len(index.entries))
 	l := linker{program: p}
 	for b := range root.Bodies {
@@ -46,6 +45,8 @@ func link(root *summary.Package, imported func(path string) *summary.Package, in
 	l.scan()
 	l.findFarStores()
 	l.scan()
+	index.mu.Unlock()
+	l.reachReflected()
 	return p
 }
 
@@ -88,6 +89,7 @@ func (l *linker) scan() {
 						l.writable, t.isWritable = append(l.writable, t), true
 					}
 					l.box(t)
+					l.reachParts(t)
 				}
 			case invokes:
 				l.invoke(s.target)
@@ -132,7 +134,7 @@ func (l *linker) box(t *dynamicType) {
 }
 
 func (l *linker) reachMethod(method *name, m waitingMethod) {
-	if b := l.reach(m.body); b != nil {
+	if b := l.reach(m.body); b != nil && b.receiver == nil {
 		b.receiver, method.asMethod().reached = m.typ, append(method.asMethod().reached, b)
 	}
 }

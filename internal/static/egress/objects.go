@@ -23,7 +23,9 @@ func (e *evaluator) initial(id int32, load *summary.Op, zero value) *node {
 		if made.frame.mode == allCalls && len(v) > 1 {
 			v = v.Doubted()
 		}
-		if !isSure {
+		if original := made.at().op().Arg(0); !isSure && original != summary.None {
+			v = v.Union(e.field(made.frame, e.value(made.frame, original, self), load, self))
+		} else if !isSure {
 			v = v.Union(zero)
 		}
 		return v
@@ -142,7 +144,7 @@ func (e *evaluator) sureElements(f *frame, list ref) (elements []thing) {
 func (e *evaluator) isOnlyGivenNew(param point, reader *node) bool {
 	fn, index := param.function(), int(param.op().N)
 	isNew := func(call point) bool { return call.arg(index).op().Code == summary.Alloc }
-	if fn.body.isRoot && fn.Is(summary.Visible) || slices.ContainsFunc(e.usesOf(fn, summary.Call), func(call point) bool { return !isNew(call) }) {
+	if fn.body.isRoot && fn.Is(summary.Visible) || fn.isCalledInFields() || slices.ContainsFunc(e.usesOf(fn, summary.Call), func(call point) bool { return !isNew(call) }) {
 		return false
 	}
 	dynamic := e.dynamicCallers(fn, fn.canSend, reader)
@@ -181,10 +183,29 @@ func (e *evaluator) callersReplace(made, in *frame, slot symbol, levels int, rea
 			} else if users := b.Users(result); len(users) == 1 && b.Ops[users[0]].Code == summary.Return {
 				return e.callersReplace(e.around(call.frame, b.Ops[result].Scope), in, slot, levels-1, reader)
 			}
-			_, isSure := e.settings(call.frame, result, slot, reader)
-			return isSure
+			return e.isReplacedInChain(call.frame, result, slot, reader)
 		})
 	})
+}
+
+// isReplacedInChain reports whether a result's field is replaced at once, or
+// after setters of other fields that hand the struct on.
+func (e *evaluator) isReplacedInChain(f *frame, result ref, slot symbol, reader *node) bool {
+	b := f.fn.body
+	if _, isSure := e.settings(f, result, slot, reader); isSure || len(b.Users(result)) != 1 {
+		return isSure
+	}
+	call := point{b, b.Users(result)[0]}
+	if call.op().Code != summary.Call || e.named(call) == nil || len(b.Users(call.ref)) != 1 || !isBeside(call.op(), &b.Ops[result], 0) {
+		return false
+	}
+	fn := e.named(call)
+	param := fn.param(slices.Index(call.op().Args, result))
+	onlySets := param != summary.None && fn.returnedParam(0) == &fn.body.Ops[param] && !slices.ContainsFunc(fn.body.Users(param), func(user ref) bool {
+		op := &fn.body.Ops[user]
+		return op.Code != summary.Return && (op.Code != summary.Store && op.Code != summary.Load || op.Sym == slot || op.Arg(1) == param)
+	})
+	return onlySets && e.isReplacedInChain(f, b.Users(call.ref)[0], slot, reader)
 }
 
 // mayRunWithin reports whether a frame may be part of a call of fn. It says so
@@ -195,9 +216,12 @@ func (e *evaluator) mayRunWithin(f *frame, fn *function) bool {
 			return true
 		}
 	}
+	callsBack := slices.ContainsFunc(fn.body.Ops, func(op summary.Op) bool {
+		return op.Code == summary.Invoke && !fn.body.Ops[op.Arg(0)].Has(summary.Each) && fn.body.Ops[op.Arg(1)].Code == summary.Alloc
+	})
 	seen := []*body{f.fn.body}
 	for i := 0; i < len(seen); i++ {
-		if seen[i] == fn.body || len(seen) > e.limits[tooManyTerms] {
+		if seen[i] == fn.body || callsBack || len(seen) > e.limits[tooManyTerms] {
 			return true
 		}
 		for _, call := range e.mentionsOf(seen[i].name.symbol, summary.Call) {

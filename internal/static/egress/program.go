@@ -84,6 +84,8 @@ type dynamicType struct {
 	name       *name
 	path       string
 	embedders  []*dynamicType
+	holders    []*dynamicType // whose exported fields hold it
+	isOpened   bool           // the types that it holds know so
 	isBoxed    bool
 	isWritable bool // a decoder can write through one of its boxes
 }

@@ -66,6 +66,9 @@ func (c *collector) sink(e edge) {
 	if len(addresses) == 0 {
 		addresses = computedValue // nothing in sight sets it
 	}
+	if op.Code == summary.Invoke && len(w.transports) > 0 {
+		addresses = destination.Reshaped(addresses, networks, summary.Shape(op.N) == summary.URLShape)
+	}
 	switch {
 	case kind == stubs.Run:
 		c.command(e, addresses, means)
@@ -89,7 +92,7 @@ func (c *collector) wayOf(via value, method string, reader *node) (w way) {
 			found := c.dispatch(value{t}, method, reader)
 			w.transports, w.isLost = append(w.transports, found.targets...), w.isLost || found.isLost()
 			w.isDirect, isKnown = w.isDirect || len(found.unknown) > 0 || found.isDefault || len(found.targets) == 0, true
-		case t != nilValue[0]:
+		case t.Text != nilValue[0].Text:
 			w.isDirect, isKnown = w.isDirect || !destination.IsLocalNetwork(t.Text), true
 			w.isLost = w.isLost || t == lostValue[0]
 		}

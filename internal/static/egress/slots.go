@@ -113,7 +113,7 @@ func (e *evaluator) field(f *frame, base value, op *summary.Op, reader *node) (v
 	}
 	isNeverSet := len(decoded) == 0 && len(e.mentionsOf(op.Sym, summary.Store)) == 0
 	exists := false
-	for _, t := range base.Union(e.shared(owner+".*", reader)) {
+	for _, t := range e.unboxed(base, reader).Union(e.shared(owner+".*", reader)) {
 		switch kind := t.Text.Leading(); {
 		case kind == destination.Nil:
 			continue
@@ -151,6 +151,16 @@ func (e *evaluator) field(f *frame, base value, op *summary.Op, reader *node) (v
 	}
 	add(e.shared(op.Sym, reader))
 	add(decoded)
+	return v
+}
+
+// unboxed takes structs out of their interfaces, as generic code leaves them there.
+func (e *evaluator) unboxed(v value, reader *node) value {
+	for _, t := range v {
+		if box, op := e.boxOf(t); op != nil {
+			v = v.Union(e.contentsOf(box, destination.Anywhere, reader))
+		}
+	}
 	return v
 }
 

@@ -76,7 +76,7 @@ func (p *placer) walkUp(s *send) *walk {
 // ends reports an arrival that has reached the package, and says whether it is over.
 func (w *walk) ends(a arrival) bool {
 	switch v := w.send.verdict; {
-	case a.namedOnly && v.State != destination.Known && !v.Origin.IsUsers(), a.refines() && len(w.findings) > 0:
+	case a.namedOnly && v.State != destination.Known && !isOwnChoice(v.Origin), a.refines() && len(w.findings) > 0:
 		return true
 	case a.from.isRoot && a.refines() && a.from.fn.body.Name == summary.Init:
 		w.atImports = append(w.atImports, a)
@@ -159,8 +159,11 @@ type walkKey struct {
 	hits                int
 }
 
+// isOwnChoice reports whether an origin is surely not the address that a library was given.
+func isOwnChoice(o observed.Origin) bool { return o.IsUsers() || o.Kind == observed.File }
+
 func walkKeyOf(s *send) walkKey {
-	return walkKey{s.root, s.kind, s.program, s.verdict.State, s.verdict.Origin.IsUsers(), s.verdict.Origin.Kind == observed.Computed, len(s.hits)}
+	return walkKey{s.root, s.kind, s.program, s.verdict.State, isOwnChoice(s.verdict.Origin), s.verdict.Origin.Kind == observed.Computed, len(s.hits)}
 }
 
 // serves reports whether the walk would go the same way for another send of its key.

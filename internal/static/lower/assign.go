@@ -123,7 +123,9 @@ func (l *lowerer) tuple(e ast.Expr, count int) []place {
 	}
 	call, isCall := ast.Unparen(e).(*ast.CallExpr)
 	if !isCall {
-		values[0].value = l.expr(e)
+		if values[0].value = l.expr(e); l.ops[values[0].value].Code == summary.Assert {
+			l.ops[values[0].value].Flags |= summary.Nilable
+		}
 		return values
 	}
 	for i, r := range l.call(call) {

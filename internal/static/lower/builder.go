@@ -28,8 +28,11 @@ type lowerer struct {
 
 	locals   map[*types.Var]*local
 	order    []*local
+	edited   map[*types.Var]bool
 	operands []operand   // of the call whose row is being lowered
 	lookups  map[ref]ref // the Send of each address that a lookup returned
+
+	reflected ref // the values whose reflect.Type has been taken
 }
 
 // function is the state that a closure sets aside.
@@ -40,6 +43,7 @@ type function struct {
 	flow      controlFlow
 	guard     condition
 	depth     int
+	defers    bool
 	mayBeOver bool // it may have returned already, and not with an error
 }
 
@@ -56,6 +60,7 @@ type sharedOp struct {
 func (l *lowerer) declaration(name, symbol string, traits summary.Traits, sig *types.Signature, lower func()) bool {
 	clear(l.locals)
 	clear(l.shared)
+	l.reflected = none
 	l.name, l.function, l.order, l.lookups = name, function{signature: sig}, l.order[:0], nil
 	l.ops, l.spans = append(l.ops[:0], summary.Op{}), append(l.spans[:0], span{})
 	l.scopes = []summary.Scope{{Traits: traits | relaying(sig)}}

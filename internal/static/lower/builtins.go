@@ -20,7 +20,7 @@ func (l *lowerer) conversion(call *ast.CallExpr, to types.Type) ref {
 	case l.Info.Types[operand].IsNil():
 		return r
 	case target == summary.Object && source == summary.Object:
-		return l.convertStruct(r, deref(from), deref(to))
+		return l.convertStruct(r, deref(from), deref(to), isPointer(to))
 	case types.Identical(to, types.Typ[types.UnsafePointer]) && source == summary.Mutable && isPointer(from):
 		l.emit(summary.Op{Code: summary.Fill, Args: []ref{r, l.unknown()}})
 	case target != summary.Untracked && source != summary.Untracked && (source == summary.Number) == (target == summary.Number):
@@ -31,7 +31,7 @@ func (l *lowerer) conversion(call *ast.CallExpr, to types.Type) ref {
 
 // convertStruct returns a struct of one type with the fields of another. A
 // converted pointer shares the fields both ways.
-func (l *lowerer) convertStruct(r ref, from, to types.Type) ref {
+func (l *lowerer) convertStruct(r ref, from, to types.Type, shares bool) ref {
 	source, isStruct := coreOf(from).(*types.Struct)
 	target, _ := coreOf(to).(*types.Struct)
 	if !isStruct || target == nil || l.typeSymbol(from) == l.typeSymbol(to) {
@@ -40,7 +40,9 @@ func (l *lowerer) convertStruct(r ref, from, to types.Type) ref {
 	converted := l.alloc(to)
 	for i := range min(source.NumFields(), target.NumFields()) {
 		if x, y := l.field(place{value: r}, from, source.Field(i)), l.field(place{value: converted}, to, target.Field(i)); y.slot != "" {
-			l.store(y, nil, x.value, replace)
+			if l.store(y, nil, x.value, replace); shares && x.slot != "" {
+				l.emit(summary.Op{Code: summary.Store, Flags: summary.Grows, Sym: x.slot, Args: []ref{x.base, y.value}})
+			}
 		}
 	}
 	return converted
@@ -58,6 +60,8 @@ func (l *lowerer) builtin(call *ast.CallExpr) ref {
 		return l.appended(call, t)
 	case name == "append" && class == summary.Text && call.Ellipsis.IsValid():
 		return l.apply("concat", class, l.apply("or", class, l.expr(call.Args[0]), l.text("")), l.expr(call.Args[1]))
+	case name == "append" && class == summary.Text && len(call.Args) == 2 && l.Info.Types[call.Args[1]].Value != nil:
+		return l.apply("concat", class, l.apply("or", class, l.expr(call.Args[0]), l.text("")), l.apply("char", class, l.expr(call.Args[1])))
 	case name == "copy" && len(call.Args) == 2:
 		if target, source := l.place(call.Args[0]), l.expr(call.Args[1]); target.value != none {
 			l.store(target, call, l.orUnknown(source), extend)
@@ -74,6 +78,7 @@ func (l *lowerer) builtin(call *ast.CallExpr) ref {
 		return l.cell(class, summary.Fresh|summary.Writable, r)
 	case name == "panic" && len(call.Args) == 1:
 		l.hand(call, l.exprAs(call.Args[0], anyType), summary.AnyMethod, none) // to whoever recovers
+		l.recovered()
 		l.env.dead = true
 		return none
 	case name == "len" || name == "cap":
@@ -113,12 +118,13 @@ func (l *lowerer) appended(call *ast.CallExpr, t types.Type) ref {
 			l.add(tail, l.placed(l.exprAs(e, elem), destination.PlaceOfIndex(int64(i)), nested))
 		}
 	}
-	if sliced, ok := ast.Unparen(call.Args[0]).(*ast.SliceExpr); ok && sliced.High != nil && !sliced.Slice3 && !l.isPartOf(call.Args[len(call.Args)-1], sliced.X) {
+	sliced, isCut := ast.Unparen(call.Args[0]).(*ast.SliceExpr)
+	if isCut = isCut && sliced.High != nil; isCut && !sliced.Slice3 && !l.isPartOf(call.Args[len(call.Args)-1], sliced.X) {
 		l.store(head, call, tail, extend) // it overwrites the rest of the whole
 	}
 	if nested && l.ops[list].Code != summary.Load {
 		return l.cell(class, summary.Fresh, l.union(list, tail))
-	} else if !nested && (l.inLoop() || class != summary.Mutable && class != summary.Anything) {
+	} else if !nested && (l.inLoop() || isCut && l.Info.Types[sliced.High].Value != nil || class != summary.Mutable && class != summary.Anything) {
 		tail = l.placed(tail, destination.Anywhere, false) // the order is lost, or does not matter
 	}
 	return l.cell(class, summary.Fresh, l.apply("append", class, list, tail))

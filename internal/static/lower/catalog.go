@@ -21,6 +21,7 @@ type catalog struct {
 	classes   map[types.Type]summary.Class
 	packages  map[*types.Package]packageInfo
 	methods   map[*types.Interface]string
+	called    map[*types.Interface]string
 	symbols   map[types.Type]summary.Symbol
 	slots     map[slotKey]summary.Symbol
 	callees   map[*types.Func]*callee
@@ -57,6 +58,7 @@ func newCatalog(pkg *types.Package, imported func(string) *summary.Package) *cat
 		// A package's rows never apply within it.
 		packages:  map[*types.Package]packageInfo{nil: {&stubs.Package{}, true}, pkg: {&stubs.Package{}, false}},
 		methods:   map[*types.Interface]string{},
+		called:    map[*types.Interface]string{},
 		symbols:   map[types.Type]summary.Symbol{},
 		slots:     map[slotKey]summary.Symbol{},
 		callees:   map[*types.Func]*callee{},
@@ -196,9 +198,16 @@ func (c *catalog) hasKeys(t types.Type) bool {
 	return false
 }
 
+func (c *catalog) isDescribed(t types.Type) bool { return c.hasSummarisedMethods(t) || c.hasKeys(t) }
+
+// isKey reports whether reflection can reach a text or a method through a field.
 func (c *catalog) isKey(field *types.Var) bool {
-	class := c.classOf(field.Type())
-	return (field.Exported() || field.Embedded()) && class > summary.Number && class != summary.Callable
+	if !field.Exported() && !field.Embedded() {
+		return false
+	} else if class := c.classOf(field.Type()); class > summary.Number && class != summary.Callable {
+		return true
+	}
+	return c.hasSummarisedMethods(innermost(field.Type())) || slices.ContainsFunc(strings.Split(c.methodsOf(field.Type()), ","), stubs.IsImplicit)
 }
 
 func (c *catalog) describePackage() {
@@ -231,7 +240,7 @@ func (c *catalog) describe(t types.Type, described *summary.Type) {
 		slices.Sort(described.Methods)
 	}
 	fields, ok := t.Underlying().(*types.Struct)
-	if inner := innermost(t); !ok && c.hasKeys(inner) {
+	if inner := innermost(t); !ok && inner != t && c.isDescribed(inner) {
 		described.Fields = []summary.Field{{Type: c.typeSymbol(inner)}}
 	}
 	for i := 0; ok && i < fields.NumFields(); i++ {
@@ -242,9 +251,9 @@ func (c *catalog) describe(t types.Type, described *summary.Type) {
 			described.Embedded = append(described.Embedded, summary.Field{Slot: c.slotOf(t, field), Type: c.typeSymbol(inner)})
 		}
 		tag := reflect.StructTag(fields.Tag(i))
-		if key, isSet := keyOf(field, tag); isSet && c.isKey(field) {
-			f := summary.Field{Slot: c.slotOf(t, field), Key: key, Default: tag.Get("default") + tag.Get("envDefault") + tag.Get("env-default")}
-			if inner := innermost(field.Type()); c.hasKeys(inner) {
+		if key, hidden := keyOf(field, tag); c.isKey(field) {
+			f := summary.Field{Slot: c.slotOf(t, field), Key: key, Hidden: hidden, Default: tag.Get("default") + tag.Get("envDefault") + tag.Get("env-default")}
+			if inner := innermost(field.Type()); c.isDescribed(inner) {
 				f.Type = c.typeSymbol(inner)
 			}
 			described.Fields = append(described.Fields, f)
@@ -258,20 +267,19 @@ var keyTags = [][2]string{
 	{"koanf", ""}, {"mapstructure", ""}, {"yaml", ""}, {"toml", ""}, {"json", ""}, {"hcl", ""}, {"ini", ""}, {"xml", ""},
 }
 
-// keyOf returns the name under which decoders set a field, unless its tags forbid that.
-func keyOf(field *types.Var, tag reflect.StructTag) (key string, isSet bool) {
-	isSet = true
+// keyOf returns the name under which decoders set a field, and the formats that skip it.
+func keyOf(field *types.Var, tag reflect.StructTag) (key, hidden string) {
 	for i := 0; tag != "" && i < len(keyTags); i++ {
 		if name, _, _ := strings.Cut(tag.Get(keyTags[i][0]), ","); name == "-" {
-			isSet = false
+			hidden = strings.TrimSpace(hidden + " " + keyTags[i][0])
 		} else if name != "" {
-			return keyTags[i][1] + name, true
+			return keyTags[i][1] + name, ""
 		}
 	}
 	if field.Embedded() {
-		return "", isSet
+		return "", hidden
 	}
-	return field.Name(), isSet
+	return field.Name(), hidden
 }
 
 func (c *catalog) isVisible(t types.Type) bool {

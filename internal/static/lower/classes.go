@@ -14,6 +14,9 @@ func (c *catalog) classOf(t types.Type) summary.Class {
 	case nil, *types.Tuple:
 		return summary.Untracked
 	case *types.Struct:
+		if t.NumFields() == 0 {
+			return summary.Untracked
+		}
 		return summary.Object
 	case *types.Signature:
 		return summary.Callable
@@ -67,7 +70,7 @@ func (c *catalog) classify(t types.Type) summary.Class {
 		}
 		return c.classOfCollection(under.Elem())
 	case *types.Map:
-		if class := c.classOfCollection(under.Elem()); class != summary.Untracked {
+		if class := c.classOfCollection(under.Elem()); !c.isSet(under) {
 			return class
 		}
 		return c.classOfCollection(under.Key())
@@ -94,6 +97,11 @@ func (c *catalog) classOfCollection(elem types.Type) summary.Class {
 func (c *catalog) tracksKeys(m *types.Map) bool {
 	key, elem := c.classOf(m.Key()), c.classOf(m.Elem())
 	return key > summary.Number && (elem <= summary.Mutable || key > summary.Text)
+}
+
+// isSet reports whether only a map's keys matter.
+func (c *catalog) isSet(m *types.Map) bool {
+	return c.classOfCollection(m.Elem()) == summary.Untracked
 }
 
 func (c *catalog) isAddress(t types.Type) bool {

@@ -75,7 +75,7 @@ func (l *lowerer) truth(e ast.Expr) (value, known bool) {
 			}
 			return !decides, knowsX && knowsY
 		}
-		if x, y := l.constantOf(e.X), l.constantOf(e.Y); x != nil && y != nil && x.Kind() == constant.String && (e.Op == token.EQL || e.Op == token.NEQ) {
+		if x, y := l.constantOf(e.X), l.constantOf(e.Y); x != nil && y != nil && x.Kind() == y.Kind() && (e.Op == token.EQL || e.Op == token.NEQ) {
 			return constant.Compare(x, e.Op, y), true
 		}
 	}
@@ -111,16 +111,73 @@ func (l *lowerer) isMadeFromSystem(c *types.Const) (is bool) {
 	return is
 }
 
-// A condition is a test of one value (L3). The zero condition always holds.
+// exits reports whether e is a call that ends the program.
+func (l *lowerer) exits(e ast.Expr) bool {
+	if call, ok := e.(*ast.CallExpr); ok {
+		fn, _ := l.functionNamed(call.Fun)
+		return fn != nil && l.calleeOf(fn).row != nil && l.calleeOf(fn).row.Exits
+	}
+	return false
+}
+
+// Longer switches are tables, whose cases test nothing that matters.
+const maxConditions = 12
+
+// asConditions rewrites a switch as a chain of if statements, if its tag is
+// missing, a constant or a text in a variable.
+func (l *lowerer) asConditions(s *ast.SwitchStmt) (chain ast.Stmt, ok bool) {
+	if v := l.localOf(s.Tag); len(s.Body.List) > maxConditions || s.Tag != nil && l.constantOf(s.Tag) == nil && (v == nil || v.class != summary.Text) {
+		return nil, false
+	}
+	last := &chain
+	var otherwise ast.Stmt
+	for _, stmt := range s.Body.List {
+		clause := stmt.(*ast.CaseClause)
+		body := &ast.BlockStmt{List: clause.Body}
+		if n := len(body.List); n > 0 {
+			if branch, ok := body.List[n-1].(*ast.BranchStmt); ok && branch.Tok == token.FALLTHROUGH {
+				return nil, false
+			}
+		}
+		var test ast.Expr
+		for _, e := range clause.List {
+			if s.Tag != nil {
+				e = &ast.BinaryExpr{X: s.Tag, Op: token.EQL, Y: e}
+			}
+			if test != nil {
+				e = &ast.BinaryExpr{X: test, Op: token.LOR, Y: e}
+			}
+			test = e
+		}
+		if test == nil {
+			otherwise = body
+			continue
+		}
+		next := &ast.IfStmt{Cond: test, Body: body}
+		*last, last = next, &next.Else
+	}
+	*last = otherwise
+	return chain, true
+}
+
+// A condition is a test of one value, or two conditions joined (L3). The zero
+// condition may go either way.
 type condition struct {
 	subject ref
 	local   *local // that holds the subject, if any
 	test    destination.Test
 	operand string
+
+	parts  *[2]condition
+	isBoth bool // and otherwise either
 }
 
+func (c condition) isKnown() bool { return c.subject != none || c.parts != nil }
+
 func (c condition) not() condition {
-	c.test = -c.test
+	if c.test = -c.test; c.parts != nil {
+		c.parts, c.isBoth = &[2]condition{c.parts[0].not(), c.parts[1].not()}, !c.isBoth
+	}
 	return c
 }
 
@@ -130,7 +187,7 @@ var stringTests = map[string]destination.Test{"HasPrefix": destination.HasPrefix
 func (l *lowerer) condition(e ast.Expr) condition {
 	test := func(subject ast.Expr, test destination.Test, operand string) condition {
 		if r := l.place(subject).value; r != none {
-			return condition{r, l.localOf(subject), test, operand}
+			return condition{subject: r, local: l.localOf(subject), test: test, operand: operand}
 		}
 		return condition{}
 	}
@@ -140,6 +197,20 @@ func (l *lowerer) condition(e ast.Expr) condition {
 			return l.condition(e.X).not()
 		}
 	case *ast.BinaryExpr:
+		if _, known := l.truth(e.X); !known && (e.Op == token.LAND || e.Op == token.LOR) {
+			x := l.condition(e.X)
+			l.depth++
+			y := l.condition(e.Y)
+			if l.depth--; !x.isKnown() && !y.isKnown() {
+				return condition{}
+			}
+			return condition{parts: &[2]condition{x, y}, isBoth: e.Op == token.LAND}
+		}
+		if measured := l.measured(e.X); measured != nil && l.Info.Types[e.Y].Value != nil && l.Info.Types[e.Y].Value.ExactString() == "0" {
+			if sign := map[token.Token]destination.Test{token.EQL: 1, token.NEQ: -1, token.GTR: -1}[e.Op]; sign != 0 {
+				return test(measured, sign*destination.IsEmpty, "")
+			}
+		}
 		sign, isComparison := map[token.Token]destination.Test{token.EQL: 1, token.NEQ: -1}[e.Op]
 		if right := l.Info.Types[e.Y]; isComparison && right.IsNil() && elementOf(l.Info.TypeOf(e.X)) == nil {
 			return test(e.X, sign*destination.IsNil, "")
@@ -159,6 +230,14 @@ func (l *lowerer) condition(e ast.Expr) condition {
 	return condition{}
 }
 
+// measured returns s, if e is len(s) and s is a string.
+func (l *lowerer) measured(e ast.Expr) ast.Expr {
+	if call, ok := e.(*ast.CallExpr); ok && l.Info.Types[call.Fun].IsBuiltin() && types.ExprString(call.Fun) == "len" && is[*types.Basic](l.Info.TypeOf(call.Args[0])) {
+		return call.Args[0]
+	}
+	return nil
+}
+
 const maxTested = 32
 
 // isDotted spares the summaries the many comparisons that concern no host.
@@ -168,8 +247,11 @@ func isDotted(v constant.Value) bool {
 
 // assume narrows the tested variable, and guards what is stored or returned.
 func (l *lowerer) assume(c condition) {
-	if c.subject == none {
+	if !c.isKnown() {
 		return
+	} else if c.isBoth {
+		l.assume(c.parts[0])
+		l.assume(c.parts[1])
 	}
 	l.guard = c
 	if v := c.local; v != nil && v.pointers == none && v.scope == l.scope && !l.env.dead {
@@ -178,6 +260,13 @@ func (l *lowerer) assume(c condition) {
 }
 
 func (l *lowerer) when(c condition, r ref) ref {
+	if c.isBoth {
+		return l.when(c.parts[0], l.when(c.parts[1], r))
+	} else if c.parts != nil {
+		if x, y := l.when(c.parts[0], r), l.when(c.parts[1], r); x != r && y != r {
+			return l.union(x, y)
+		}
+	}
 	if c.subject == none || r == none || max(c.test, -c.test) == destination.Equals || l.ops[r].Code == summary.Narrow || !isWorthGuarding(&l.ops[r]) {
 		return r
 	}

@@ -177,6 +177,8 @@ func (l *lowerer) slice(e *ast.SliceExpr, whole ref) ref {
 	switch first := l.placeOf(e.Low); {
 	case whole == none || e.Low == nil && (e.High == nil || l.isList(t)):
 		return whole
+	case !l.isList(t) && e.High == nil && l.Info.Types[e.Low].Value != nil:
+		return l.apply("skip", summary.Text, whole, l.expr(e.Low))
 	case !l.isList(t) && e.Low == nil:
 		return l.apply("prefix", summary.Text, whole)
 	case !l.isList(t):

@@ -92,19 +92,18 @@ func (l *lowerer) withoutTypeArguments(e ast.Expr) ast.Expr {
 	if obj == nil {
 		return e
 	}
-	if params := obj.Origin().Signature().TypeParams(); params != nil {
+	if obj.Origin().Signature().TypeParams() != nil {
 		name, _ := generic.(*ast.Ident)
 		if selector, ok := generic.(*ast.SelectorExpr); ok {
 			name = selector.Sel
 		}
-		l.instantiate(name, obj, params)
+		l.instantiate(name, obj, l.Info.Instances[name].TypeArgs)
 	}
 	return generic
 }
 
-func (l *lowerer) instantiate(name *ast.Ident, generic types.Object, params *types.TypeParamList) {
-	arguments := l.Info.Instances[name].TypeArgs
-	for i := range min(arguments.Len(), params.Len()) {
+func (l *lowerer) instantiate(name *ast.Ident, generic types.Object, arguments *types.TypeList) {
+	for i := range arguments.Len() {
 		t := arguments.At(i)
 		var r ref
 		if isTypeParam(deref(t)) {
@@ -160,11 +159,15 @@ func (l *lowerer) convert(at ast.Node, r ref, from, to types.Type) ref {
 	case !types.IsInterface(from):
 		r = l.box(at, r, from, to)
 	}
-	if l.classOf(to) > summary.Number {
+	isFollowed := l.classOf(to) > summary.Number
+	if to != nil && from != to && types.IsInterface(to) && (!isFollowed || l.classOf(to) == summary.Anything && isError(from)) {
+		l.hand(at, r, summary.AnyMethod+",Error,Unwrap,Is,As,Value,Done", none) // L6
+		if !isFollowed {
+			return none
+		}
+	}
+	if isFollowed {
 		return l.orUnknown(r)
-	} else if to != nil && from != to && types.IsInterface(to) {
-		l.hand(at, r, summary.AnyMethod, none) // L6
-		return none
 	}
 	return r
 }
@@ -182,7 +185,7 @@ func (l *lowerer) box(at ast.Node, r ref, from, to types.Type) ref {
 	switch t := deref(from); {
 	case l.hasSummarisedMethods(t):
 		op.Sym = l.typeSymbol(t)
-	case op.Flags != 0:
+	case op.Flags != 0 || l.classOf(to) == summary.Anything && l.isDescribed(innermost(from)):
 		op.Sym = l.typeSymbol(innermost(from))
 	default:
 		if op.Sym, op.Flags = l.wrappedType(at, t, to), summary.Opaque; op.Sym == "" {
@@ -192,6 +195,17 @@ func (l *lowerer) box(at ast.Node, r ref, from, to types.Type) ref {
 	r = l.emitAt(at, op)
 	if named, ok := deref(from).(*types.Named); ok && l.methodsOf(to) != "" {
 		l.obtain(at, r, to, named.Obj().Pkg())
+	}
+	if fields, ok := coreOf(deref(from)).(*types.Struct); ok && !op.Has(summary.Opaque) {
+		// What it embeds from out of sight answers for itself.
+		for field := range fields.Fields() {
+			if inner := deref(field.Type()); field.Embedded() && !types.IsInterface(inner) && !l.hasSummarisedMethods(inner) {
+				if wrapped := l.wrappedType(at, inner, to); wrapped != "" {
+					contents := l.field(place{value: op.Args[0]}, deref(from), field).value
+					r = l.union(r, l.emitAt(at, summary.Op{Code: summary.Box, Class: op.Class, Flags: summary.Opaque, Sym: wrapped, Args: []ref{l.orUnknown(contents)}}))
+				}
+			}
+		}
 	}
 	return r
 }
@@ -207,7 +221,7 @@ func (l *lowerer) assert(r ref, t types.Type) ref {
 	op := summary.Op{Code: summary.Assert, Class: class, Args: []ref{r}}
 	if l.hasSummarisedMethods(deref(t)) {
 		op.Sym = l.typeSymbol(deref(t))
-	} else if inner := innermost(t); is[*types.Struct](inner) && !l.isAddress(inner) {
+	} else if inner := innermost(t); is[*types.Struct](inner) && !l.isAddress(inner) || l.hasSummarisedMethods(inner) {
 		op.Sym = l.typeSymbol(inner)
 	}
 	return l.emit(op)
@@ -226,15 +240,19 @@ type wrapper struct {
 func (l *lowerer) wrappedType(at ast.Node, t, to types.Type) summary.Symbol {
 	named, ok := t.(*types.Named)
 	iface, _ := to.Underlying().(*types.Interface)
-	if !ok || l.isAddress(to) || iface.NumMethods() == 0 || len(l.table(named.Obj().Pkg()).Rows) == 0 {
+	if !ok || l.isAddress(to) || len(l.table(named.Obj().Pkg()).Rows) == 0 {
 		return ""
 	}
 	name := named.Obj().Pkg().Path() + "." + named.Obj().Name()
 	var described *summary.Type
-	for required := range iface.Methods() {
+	wanted := iface.Methods()
+	if iface.NumMethods() == 0 {
+		wanted = named.Methods()
+	}
+	for required := range wanted {
 		obj, _, _ := types.LookupFieldOrMethod(types.NewPointer(t), false, required.Pkg(), required.Name())
 		method, ok := obj.(*types.Func)
-		if !ok || l.calleeOf(method).row == nil || shapeOf(method.Signature()) != summary.Plain {
+		if !ok || l.calleeOf(method).row == nil || shapeOf(method.Signature()) != summary.Plain || iface.NumMethods() == 0 && (l.isAddress(t) || l.calleeOf(method).row.Sends == nil) {
 			continue
 		}
 		described = l.ownType(name)

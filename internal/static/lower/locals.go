@@ -18,6 +18,7 @@ type local struct {
 	captures []ref // its value in closures, which see later assignments too
 	assigned ref   // what closures assign to it
 	pointers ref   // the cells that taking its address made
+	isEdited bool  // a statement sets one of its fields
 	isShared bool  // something else may hold the cell that it holds
 }
 
@@ -99,7 +100,7 @@ func (l *lowerer) declareLocal(obj types.Object) *local {
 	if !l.tracks(class) {
 		return nil
 	}
-	v := &local{index: len(l.order), scope: l.scope, typ: variable.Type(), class: class}
+	v := &local{index: len(l.order), scope: l.scope, typ: variable.Type(), class: class, isEdited: l.edited[variable]}
 	l.locals[variable], l.order = v, append(l.order, v)
 	return v
 }
@@ -165,8 +166,31 @@ func (l *lowerer) body(body *ast.BlockStmt) {
 func (l *lowerer) declareParam(param *types.Var, index int) {
 	if v := l.declareLocal(param); v != nil {
 		v.isShared = true
-		l.rebind(v, l.param(index, param.Type()))
+		l.rebind(v, l.copied(v, l.param(index, param.Type())))
 	}
+}
+
+// findEdited notes the variables of which a statement sets a field.
+func (l *lowerer) findEdited(body *ast.BlockStmt) {
+	clear(l.edited)
+	ast.Inspect(body, func(n ast.Node) bool {
+		if assign, ok := n.(*ast.AssignStmt); ok {
+			for _, target := range assign.Lhs {
+				if field, ok := target.(*ast.SelectorExpr); ok && isIdent(field.X) {
+					l.edited[l.variableNamed(field.X)] = true
+				}
+			}
+		}
+		return true
+	})
+}
+
+// copied gives a struct variable a struct of its own, if it sets a field (L8).
+func (l *lowerer) copied(v *local, r ref) ref {
+	if !v.isEdited || r == none || v.class != summary.Object || !is[*types.Struct](v.typ) || l.ops[r].Code == summary.Alloc {
+		return r
+	}
+	return l.emit(summary.Op{Code: summary.Alloc, Class: summary.Object, Sym: l.typeSymbol(v.typ), Args: []ref{r}})
 }
 
 func (l *lowerer) param(index int, t types.Type) ref {

@@ -75,7 +75,7 @@ func (p *packageLowerer) lowerFiles() {
 	})
 	p.findConstants()
 	p.describePackage()
-	l := &lowerer{packageLowerer: p, locals: map[*types.Var]*local{}, shared: map[sharedOp]summary.Ref{}}
+	l := &lowerer{packageLowerer: p, locals: map[*types.Var]*local{}, edited: map[*types.Var]bool{}, shared: map[sharedOp]summary.Ref{}}
 	var initialisers []initialiser
 	for _, file := range p.Files {
 		for _, spec := range file.Imports {
@@ -132,7 +132,11 @@ func (l *lowerer) funcDecl(decl *ast.FuncDecl) []initialiser {
 	if obj.Exported() && l.Pkg.Name() != "main" && (decl.Recv == nil || l.isVisible(sig.Recv().Type())) {
 		traits |= summary.Visible
 	}
+	if obj.Exported() && decl.Recv != nil && isGetter(sig) {
+		traits |= summary.Getter
+	}
 	name := l.uniqueName(symbol)
+	l.findEdited(decl.Body)
 	if l.declaration(name, symbol, traits, sig, func() { l.body(decl.Body) }) && symbol == summary.Init {
 		return []initialiser{{symbol: summary.Named(l.Pkg.Path(), name)}}
 	}
@@ -178,9 +182,9 @@ func (l *lowerer) instantiateTypes() {
 	})
 	seen := map[types.Type]bool{}
 	for _, ident := range uses {
-		if named, ok := l.Info.Instances[ident].Type.(*types.Named); ok && !seen[named] {
+		if named, ok := types.Unalias(l.Info.Instances[ident].Type).(*types.Named); ok && !seen[named] {
 			seen[named] = true
-			l.instantiate(ident, named.Obj(), named.Origin().TypeParams())
+			l.instantiate(ident, named.Obj(), named.TypeArgs())
 		}
 	}
 }

@@ -28,6 +28,7 @@ type place struct {
 	at     destination.Place
 	nested bool // the part keeps the places of its own elements
 	key    ref
+	given  ref     // the key, if it is a parameter
 	row    *callee // of a field or variable
 }
 
@@ -64,6 +65,12 @@ func (l *lowerer) place(e ast.Expr) place {
 	case *ast.SliceExpr:
 		whole := l.place(e.X)
 		return place{value: l.slice(e, whole.value), typ: t, whole: &whole, nested: l.isList(elementOf(t))}
+	case *ast.TypeAssertExpr:
+		if whole := l.place(e.X); whole.row != nil && l.isAddress(l.Info.TypeOf(e.Type)) {
+			return place{value: l.assert(whole.value, l.Info.TypeOf(e.Type)), typ: t, whole: &whole, nested: true}
+		} else {
+			return place{value: l.assert(l.read(whole), l.Info.TypeOf(e.Type)), typ: t}
+		}
 	case *ast.StarExpr:
 		whole := l.place(e.X)
 		return place{value: whole.value, typ: t, whole: &whole, nested: true}
@@ -178,7 +185,19 @@ func (l *lowerer) indexed(e *ast.IndexExpr, t types.Type) place {
 		l.discard(e.Index)
 	}
 	p.value = l.element(whole.value, t, p.at)
+	if v := l.localOf(e.Index); v != nil && v.class == summary.Text && l.ops[l.valueOf(v)].Code == summary.Param && !p.nested && !isTypeParam(p.typ) {
+		p.given = l.valueOf(v)
+		l.keyBy(p.value, summary.Elem, p.given)
+	}
 	return p
+}
+
+// keyBy lets a parameter decide the place of an Elem or a Place.
+func (l *lowerer) keyBy(r ref, code summary.Code, key ref) ref {
+	if key != none && l.ops[r].Code == code {
+		l.ops[r].Args = append(l.ops[r].Args, key)
+	}
+	return r
 }
 
 func (l *lowerer) placeOf(index ast.Expr) destination.Place {
@@ -212,7 +231,11 @@ func (l *lowerer) element(collection ref, t types.Type, at destination.Place) re
 	case l.isList(elem):
 		return l.apply("values", class, collection)
 	default:
-		return l.emit(summary.Op{Code: summary.Elem, Class: class, N: int32(at), Args: []ref{l.orUnknown(collection)}})
+		op := summary.Op{Code: summary.Elem, Class: class, N: int32(at), Args: []ref{l.orUnknown(collection)}}
+		if is[*types.Map](t) || is[*types.Chan](t) {
+			op.Flags = summary.Nilable
+		}
+		return l.emit(op)
 	}
 }
 
@@ -257,6 +280,9 @@ func (l *lowerer) store(p place, at ast.Node, r ref, how update) {
 	if p.outside != nil {
 		l.handOver(at, r, p.typ, p.outside)
 	}
+	if p.whole != nil && isNamed(p.typ, "reflect", "Type") {
+		l.hand(at, l.reflected, summary.AnyMethod, none) // L6
+	}
 	switch class := l.classOf(p.typ); {
 	case p.local != nil:
 		l.storeLocal(p, r, how)
@@ -275,7 +301,7 @@ func (l *lowerer) store(p place, at ast.Node, r ref, how update) {
 		if p.embedded {
 			op.Flags = summary.Embedded
 		}
-		if how != replace || stored != r {
+		if how != replace && (how != change || isNilable(p.typ)) || stored != r {
 			op.Flags |= summary.Grows
 		}
 		if p.base != none && l.classAt(r) < summary.Callable {
@@ -323,9 +349,12 @@ func (l *lowerer) storePart(p place, at ast.Node, r ref) {
 		}
 	}
 	if l.classOf(p.whole.typ) <= summary.Text {
+		if v := p.whole.local; v != nil && l.ops[p.whole.value].Code == summary.Const {
+			l.rebind(v, l.unknown()) // and so is a text
+		}
 		return
 	}
-	if r = l.union(l.placed(r, p.at, p.nested), l.placed(p.key, destination.MapKey, false)); r != none {
+	if r = l.union(l.keyBy(l.placed(r, p.at, p.nested), summary.Place, p.given), l.placed(p.key, destination.MapKey, false)); r != none {
 		l.store(*p.whole, at, r, extend)
 	}
 }
@@ -353,6 +382,8 @@ func (l *lowerer) storeLocal(p place, r ref, how update) {
 		} else if v.pointers != none {
 			l.write(v.pointers, v.typ, r, change)
 			r = v.pointers
+		} else {
+			r = l.copied(v, r)
 		}
 		l.rebind(v, r)
 		return
@@ -396,8 +427,8 @@ func isAddressOf(e ast.Expr) (ast.Expr, bool) {
 	return nil, false
 }
 
-// writable returns the flag of a cell that can be changed after it has been in
-// an interface. The elements of a slice are taken not to be.
+// writable returns the flag of a cell that is followed wherever an interface
+// takes it. A slice is followed only into calls.
 func writable(t types.Type) summary.Flags {
 	if is[*types.Slice](t) {
 		return 0

@@ -19,10 +19,14 @@ func (l *lowerer) performOutOfSight(c call) []ref {
 	if row == nil {
 		row = noRow
 	}
+	// A row says what becomes of a text's builder. Any other writer is called.
+	isSet := func(index int, o operand) bool {
+		return row.Sets[index] != nil && (index == 0 || l.isAddress(o.from) || !is[*types.Interface](c.signature.Params().At(index-1).Type()) || l.methodsOf(c.signature.Params().At(index-1).Type()) == "")
+	}
 	args := l.arguments(c, func(index int, o operand, to types.Type) ref {
 		r := o.value
 		switch {
-		case row.Sets[index] != nil:
+		case isSet(index, o):
 			return r
 		case l.lendsWriter(o.from, to):
 			l.lendAsWriter(o)
@@ -31,9 +35,6 @@ func (l *lowerer) performOutOfSight(c call) []ref {
 		}
 		if r = l.convert(o.syntax, r, o.from, to); index > 0 && !row.Holds {
 			l.handOver(c.at, r, to, c.callee.pkg)
-			if l.classOf(to) == summary.Anything && l.classOf(o.from) == summary.Object {
-				l.handFields(c.at, innermost(o.from), maxPrintedDepth)
-			}
 		}
 		return r
 	})
@@ -41,8 +42,8 @@ func (l *lowerer) performOutOfSight(c call) []ref {
 	l.effects(c.at, c.callee, args)
 	sent := ref(len(l.ops) - 1)
 	for i, o := range c.operands {
-		if set := row.Sets[i]; set != nil && l.classOf(o.typ) > summary.Number {
-			args[i] = l.set(o, i, set, args)
+		if isSet(i, o) && l.classOf(o.typ) > summary.Number {
+			args[i] = l.set(o, i, row.Sets[i], args)
 		}
 	}
 	results := make([]ref, c.signature.Results().Len())
@@ -50,6 +51,9 @@ func (l *lowerer) performOutOfSight(c call) []ref {
 		results[i] = l.resultOutOfSight(c, row, i, args)
 	}
 	l.noteListening(row, sent, args, results)
+	if row.Reflects {
+		l.noteType(c.at, args)
+	}
 	return results
 }
 
@@ -122,7 +126,7 @@ func (l *lowerer) effects(at ast.Node, c *callee, args []ref) {
 	}
 	value := func(e *stubs.Expr) ref { return l.evaluate(e, summary.Anything, args) }
 	for _, fill := range c.row.Fills {
-		l.emit(summary.Op{Code: summary.Fill, Args: []ref{value(fill.Target), value(fill.Source)}})
+		l.emit(summary.Op{Code: summary.Fill, Sym: c.symbol, Args: []ref{value(fill.Target), value(fill.Source)}})
 	}
 	for _, keep := range c.row.Keeps {
 		if stubs.Of(l.Pkg.Path()).Modelled {
@@ -154,7 +158,12 @@ const everyKey = ":*"
 
 func (l *lowerer) keyType(key *stubs.Expr) string {
 	if t := l.operands[key.Operands[0].Arg].from; !types.IsInterface(t) {
-		return ":" + types.TypeString(types.Default(t), nil)
+		switch t := deref(types.Default(t)).(type) {
+		case *types.Named:
+			return ":" + string(l.typeSymbol(t))
+		case *types.Basic:
+			return ":" + types.Typ[t.Kind()].Name()
+		}
 	}
 	return ""
 }
@@ -197,6 +206,8 @@ func (l *lowerer) evaluate(e *stubs.Expr, class summary.Class, args []ref) ref {
 			return l.union(load(e.Text+key), load(e.Text))
 		}
 		return load(e.Text + everyKey)
+	case stubs.Typed:
+		return l.reflected
 	case stubs.TypeOf:
 		if l.ops[operands[0]].Code == summary.Const { // constants of one type are keys apart
 			return operands[0]
@@ -214,11 +225,14 @@ func (l *lowerer) evaluate(e *stubs.Expr, class summary.Class, args []ref) ref {
 		if name, rest := l.ops[operands[0]], l.ops[operands[1]]; name.Code == summary.Elem && rest.Code == summary.Drop && name.N == 1 && rest.N == 1 && name.Args[0] == rest.Args[0] {
 			return name.Args[0]
 		}
-	case "flatten":
+	case "flatten", "firstset":
 		if lists := l.ops[operands[0]]; lists.Code == summary.Union && lists.Flags == summary.Fresh {
-			all := lists.Args[0]
+			all, step := lists.Args[0], map[string]string{"flatten": "append", "firstset": "default"}[e.Function]
 			for _, list := range lists.Args[1:] {
-				all = l.apply("append", class, all, list)
+				all = l.apply(step, class, all, list)
+			}
+			if step == "default" {
+				return l.apply("element", class, all)
 			}
 			return all
 		}
@@ -262,71 +276,4 @@ func (l *lowerer) formatPieces(format, printed ref) (pieces []ref) {
 		pieces, rest = append(pieces, arg), after[1:]
 	}
 	return pieces
-}
-
-// handOver notes that pkg, which is out of sight, is given r as a t.
-func (l *lowerer) handOver(at ast.Node, r ref, t types.Type, pkg *types.Package) {
-	switch class := l.classOf(t); {
-	case class >= summary.Callable:
-		l.hand(at, r, strings.TrimPrefix(l.methodsOf(t)+","+stubs.Implicit, ","), none)
-	case !l.table(pkg).Modelled || class < summary.Mutable:
-	default:
-		// A modelled library may use all that another package's value can do.
-		if named, ok := deref(t).(*types.Named); ok && named.Obj().Pkg() != pkg && !l.table(named.Obj().Pkg()).Modelled {
-			if class == summary.Object {
-				r = l.box(at, r, t, anyType)
-			}
-			l.emitAt(at, summary.Op{Code: summary.Hand, Sym: summary.Symbol(l.exportedMethods(named)), Args: []ref{r}})
-		}
-	}
-}
-
-const maxPrintedDepth = 3
-
-// handFields notes that whoever prints or encodes a struct does so with its fields.
-func (l *lowerer) handFields(at ast.Node, t types.Type, depth int) {
-	fields, ok := t.Underlying().(*types.Struct)
-	if named, isNamed := t.(*types.Named); !ok || depth == 0 || isNamed && l.isOutOfSight(named.Obj().Pkg()) {
-		return
-	}
-	for field := range fields.Fields() {
-		switch inner := innermost(field.Type()); {
-		case !field.Exported():
-		case l.classOf(field.Type()) >= summary.Callable && types.IsInterface(inner):
-			l.hand(at, l.field(place{}, t, field).value, stubs.Implicit, none)
-		case l.printsItself(inner):
-			l.hand(at, l.box(at, l.field(place{}, t, field).value, inner, anyType), stubs.Implicit, none)
-		default:
-			l.handFields(at, inner, depth-1)
-		}
-	}
-}
-
-func (l *lowerer) printsItself(t types.Type) bool {
-	named, ok := t.(*types.Named)
-	for i := 0; ok && i < named.NumMethods(); i++ {
-		if strings.Contains(","+stubs.Implicit+",", ","+named.Method(i).Name()+",") {
-			return l.hasSummarisedMethods(t)
-		}
-	}
-	return false
-}
-
-func (l *lowerer) hand(at ast.Node, r ref, methods string, with ref) {
-	if l.classAt(r) >= summary.Callable {
-		l.emitAt(at, summary.Op{Code: summary.Hand, Sym: summary.Symbol(methods), Args: []ref{r, with}})
-	}
-}
-
-// lendsWriter reports whether whoever gets a text's builder as a to may write to it.
-func (l *lowerer) lendsWriter(from, to types.Type) bool {
-	if to == nil || !isPointer(from) || !l.isAddress(from) || !strings.Contains(l.methodsOf(to), "Write") {
-		return false
-	}
-	obj := deref(from).(*types.Named).Obj()
-	return l.table(obj.Pkg()).Rows[obj.Name()+".Write"] != nil
-}
-
-func (l *lowerer) lendAsWriter(o operand) {
-	l.store(o.place, o.syntax, l.apply("concat", summary.Mutable, o.value, l.unknown()), grow)
 }

@@ -51,11 +51,14 @@ func (l *lowerer) statement(s ast.Stmt) {
 	case *ast.BlockStmt:
 		l.statements(s.List)
 	case *ast.ExprStmt:
-		l.discard(s.X)
+		if l.discard(s.X); l.exits(s.X) {
+			l.env.dead = true
+		}
 	case *ast.GoStmt:
 		l.call(s.Call)
 	case *ast.DeferStmt:
 		l.call(s.Call)
+		l.defers = true
 	case *ast.AssignStmt:
 		l.assignment(s)
 	case *ast.IncDecStmt:
@@ -79,8 +82,13 @@ func (l *lowerer) statement(s ast.Stmt) {
 	case *ast.SwitchStmt:
 		target := l.enter(false)
 		l.statement(s.Init)
-		l.discard(s.Tag)
-		l.cases(target, s.Body, place{})
+		if chain, ok := l.asConditions(s); ok {
+			l.statement(chain)
+			l.leave(target, l.env)
+		} else {
+			l.discard(s.Tag)
+			l.cases(target, s.Body, place{})
+		}
 	case *ast.TypeSwitchStmt:
 		l.typeSwitch(s)
 	case *ast.SelectStmt:
@@ -120,7 +128,7 @@ func (l *lowerer) ifStatement(s *ast.IfStmt) {
 	l.statement(s.Else)
 	l.depth--
 	switch l.guard = outer; {
-	case c.subject == none:
+	case !c.isKnown():
 	case then.dead:
 		l.guard = c.not()
 	case l.env.dead:
@@ -172,6 +180,9 @@ func (l *lowerer) forStatement(s *ast.ForStmt) {
 	if s.Cond != nil {
 		l.discard(s.Cond)
 		exit = l.env.clone()
+		if value, known := l.truth(s.Cond); known && !value && !l.asksSystem(s.Cond) {
+			l.env.dead = true
+		}
 	}
 	l.statement(s.Body)
 	if l.env = l.merge(l.env, target.continues); !l.env.dead {
@@ -203,7 +214,7 @@ func (l *lowerer) rangeValues(s *ast.RangeStmt) (values [2]place) {
 	}
 	element := place{value: l.element(collection, t, destination.Anywhere), typ: elementOf(t)}
 	if l.ops[element.value].Code == summary.Elem {
-		l.ops[element.value].Flags |= summary.Each
+		l.ops[element.value].Flags = summary.Each
 	}
 	switch t := coreOf(t).(type) {
 	case *types.Chan:
@@ -211,7 +222,7 @@ func (l *lowerer) rangeValues(s *ast.RangeStmt) (values [2]place) {
 	case *types.Map:
 		key := place{typ: t.Key()}
 		if class := l.classOf(t.Key()); l.tracksKeys(t) {
-			key.value = l.apply("keys", class, collection)
+			key.value = l.apply(map[bool]string{false: "keys", true: "members"}[l.isSet(t)], class, collection)
 		} else if class > summary.Number {
 			key.value = l.derived(collection)
 		}
@@ -350,7 +361,7 @@ func (l *lowerer) returnStatement(s *ast.ReturnStmt) {
 			values[i] = l.exprAs(e, results.At(i).Type())
 		}
 	}
-	// A zero value that is returned beside an error is not used.
+	// A zero value that is returned beside an error only makes defaults apply.
 	last := len(values) - 1
 	failed := last >= 0 && len(s.Results) == len(values) && isNamed(results.At(last).Type(), "", "error") && !l.Info.Types[s.Results[last]].IsNil()
 	for i, r := range values {
@@ -361,9 +372,20 @@ func (l *lowerer) returnStatement(s *ast.ReturnStmt) {
 		}
 		if l.classOf(results.At(i).Type()) > summary.Number && !(failed && l.isZero(r)) {
 			l.emit(summary.Op{Code: summary.Return, N: int32(i), Args: []ref{l.when(l.guard, l.orUnknown(r))}})
+		} else if l.classOf(results.At(i).Type()) == summary.Text {
+			l.emit(summary.Op{Code: summary.Return, N: int32(i), Flags: summary.Nilable})
 		}
 	}
 	l.env.dead, l.mayBeOver = true, l.mayBeOver || !failed
+}
+
+// recovered notes what the named results hold if a deferred call stops a panic here.
+func (l *lowerer) recovered() {
+	for i := range l.signature.Results().Len() {
+		if v := l.locals[l.signature.Results().At(i)]; l.defers && v != nil && v.class > summary.Number && l.env.at(v.index) != none {
+			l.emit(summary.Op{Code: summary.Return, N: int32(i), Args: []ref{l.valueOf(v)}})
+		}
+	}
 }
 
 func (l *lowerer) isZero(r ref) bool {

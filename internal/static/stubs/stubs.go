@@ -6,6 +6,7 @@ package stubs
 
 import (
 	_ "embed"
+	"strings"
 	"sync"
 
 	"github.com/zerotelemetry/zerotelemetry/internal/base/importpath"
@@ -29,15 +30,17 @@ type Package struct {
 
 // Row says what a call does, or a read or write of a field or variable.
 type Row struct {
-	Sends   []Send
-	Results map[int]*Expr
-	Sets    map[int]*Expr // what an argument holds afterwards
-	Fills   []Fill
-	Keeps   []Keep
-	Calls   []Call
-	Listens []int // arguments that are listened on
-	Holds   bool  // the functions and objects among the arguments are not called
-	Copies  bool  // a method's result is no alias of its receiver
+	Sends    []Send
+	Results  map[int]*Expr
+	Sets     map[int]*Expr // what an argument holds afterwards
+	Fills    []Fill
+	Keeps    []Keep
+	Calls    []Call
+	Listens  []int // arguments that are listened on
+	Holds    bool  // the functions and objects among the arguments are not called
+	Copies   bool  // a method's result is no alias of its receiver
+	Exits    bool  // it ends the program
+	Reflects bool  // it returns the reflect.Type of its argument or type argument
 }
 
 // A Fill decodes Source into what Target points to.
@@ -93,6 +96,7 @@ const (
 	Literal  = "literal"
 	Kept     = "kept"     // what a registry holds under a key
 	TypeOf   = "typeof"   // an argument's type, as the key of a registry
+	Typed    = "typed"    // the values whose reflect.Type the function has taken
 	Printed  = "printed"  // values as fmt prints them
 	ResultOf = "resultof" // what a function returns
 	Written  = "written"  // what a function writes through its first parameter
@@ -101,10 +105,16 @@ const (
 // LastArg is the index of a call's last argument, where major versions differ.
 const LastArg = -1
 
-// Implicit lists the methods that code out of sight may call on any value,
-// beyond those of the interface that it asks for.
+// Implicit lists the methods that code out of sight may call on any value, and
+// on what its exported fields hold.
 const Implicit = "String,GoString,Error,Format,LogValue,MarshalJSON,UnmarshalJSON,MarshalText,UnmarshalText,AppendText,MarshalXML,UnmarshalXML," +
-	"MarshalYAML,UnmarshalYAML,MarshalBinary,UnmarshalBinary,GobEncode,GobDecode,Scan,Value,WriteTo,ReadFrom,WriteString,Close"
+	"MarshalYAML,UnmarshalYAML,MarshalBinary,UnmarshalBinary,GobEncode,GobDecode,Scan,Value"
+
+// IsImplicit reports whether [Implicit] lists a method.
+func IsImplicit(method string) bool { return strings.Contains(","+Implicit+",", ","+method+",") }
+
+// Optional lists those that it may look for on a value that has the interface it asks for.
+const Optional = "WriteTo,ReadFrom,WriteString,WriteByte,ReadByte,Seek,Flush,Close,ReadFile,ReadDir,Stat,Glob,Sub"
 
 var (
 	//go:embed std.txt

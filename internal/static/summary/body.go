@@ -27,6 +27,7 @@ const (
 	Relays                       // it has a [Shape] that carries out others' requests or dials
 	Synthetic                    // it only forwards, and is no step of a chain
 	Pruned                       // it is a branch for another system, and never runs
+	Getter                       // it is a method that a template can make use of
 )
 
 // Is reports whether the function has one of the traits.
@@ -37,7 +38,7 @@ type Type struct {
 	Name     string
 	Methods  []string // sorted; the body of each, if it has one, is "Name.Method"
 	Embedded []Field  // an interface has no Type, and its Key lists its methods
-	Fields   []Field  // the exported ones that hold text or structs
+	Fields   []Field  // the exported ones that hold text, structs or methods
 }
 
 // A Field is one field of a struct.
@@ -47,6 +48,7 @@ type Field struct {
 	Key  string // a setting's key; "$NAME" for a variable, "-name" for a flag
 
 	Default string // from its tag
+	Hidden  string // the formats whose tags say "-", unless another names it
 }
 
 type index struct {

@@ -177,7 +177,7 @@ func (d *directory) decodeType(e *entry) *Type {
 	}
 	for _, fields := range []*[]Field{&t.Embedded, &t.Fields} {
 		for range r.count() {
-			*fields = append(*fields, Field{d.symbol(&r), d.symbol(&r), r.string(), r.string()})
+			*fields = append(*fields, Field{d.symbol(&r), d.symbol(&r), r.string(), r.string(), r.string()})
 		}
 	}
 	return t

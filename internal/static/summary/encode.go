@@ -185,6 +185,7 @@ func (w *writer) typ(t *Type, names *nameTable) {
 			w.uint(names.number(f.Type))
 			w.string(f.Key)
 			w.string(f.Default)
+			w.string(f.Hidden)
 		}
 	}
 }

@@ -26,8 +26,12 @@ func (s Symbol) Split() (path, name string) {
 // Init is the name of a package's initialisation.
 const Init = "init"
 
-// AnyMethod, as a list of methods, stands for all that the program calls.
-const AnyMethod = "*"
+// At the head of a list of methods, these stand for many.
+const (
+	AnyMethod   = "*" // all that the program calls
+	AnyExported = "+" // all that reflection can call
+	AnyGetter   = "." // all that have the trait [Getter]
+)
 
 // A Ref names an operation of the same body, and so its value.
 type Ref int32
@@ -57,14 +61,14 @@ const (
 	Param                   // parameter N, with the receiver at 0
 	Union                   // any of its arguments
 	Apply                   // the function Sym of package destination
-	Elem                    // the element of a0 at place N
-	Place                   // a0 as the element at place N
+	Elem                    // the element of a0 at place N, or under the key a1
+	Place                   // a0 as the element at place N, or under the key a1
 	Drop                    // the list a0 less N elements
 	Narrow                  // the terms of a0 that pass test N with the constant Sym
 	When                    // a1, if a0 can pass test N with the constant Sym
 	Printed                 // a0 as package fmt prints it
 	Written                 // what the functions a0 write through their first parameter
-	Alloc                   // a new struct of type Sym
+	Alloc                   // a new struct of type Sym, which may be a copy of a0
 	Func                    // the function Sym, or closure N
 	Box                     // a0, of type Sym, in an interface
 	Assert                  // a0 asserted to the concrete type Sym, or to one with no name
@@ -76,7 +80,7 @@ const (
 	Call   // of the function Sym, or closure N; a0 is the receiver
 	Invoke // a call of the method Sym of a0, or of a0 itself; N is its Shape
 	Hand   // code out of sight may call a0, or its methods Sym, with a1 for each text
-	Fill   // a decoder writes to what a0 points to, from the source a1
+	Fill   // the decoder Sym writes to what a0 points to, from the source a1
 	Send   // the sink Sym sends to a0, by way of a1; N is a stubs.Kind
 	Return // a0 is result N
 )
@@ -110,7 +114,7 @@ const (
 	Embedded                   // a Store is to an embedded interface
 	Exported                   // other packages can set the slot of a Load
 	Foreign                    // code out of sight can set the slot of a Load
-	Nilable                    // the zero value of a Load's slot is nil
+	Nilable                    // the zero value of a Load's slot is nil; an Elem, Assert or Return may fail
 	Writable                   // a decoder can write through a Box, or to a Cell; a Param is generic
 	Opaque                     // a Box holds a type that the tables stand in for
 	Obtained                   // a Hand counts only if nothing calls the value

@@ -10,7 +10,7 @@ var (
 		"store write call invoke hand fill send return")
 	classNames = strings.Fields("_ number text mutable object callable anything")
 	flagNames  = strings.Fields("cell grows each fresh keyed embedded exported foreign nilable writable opaque obtained linked incoming")
-	traitNames = strings.Fields("visible relays synthetic pruned")
+	traitNames = strings.Fields("visible relays synthetic pruned getter")
 )
 
 func (c Code) String() string   { return codeNames[c] }

@@ -16,9 +16,6 @@
 // run, the same declarations are written into a single package, since
 // compiling a package costs far more than compiling its functions.
 //
-// The routes in knownMisses are left out unless -misses is given: the analyzers
-// miss sends through them.
-//
 // A failure is shrunk, and printed as a txtar archive. For a long run:
 //
 //	go test ./internal/testenv/oracle -timeout 0 -v -programs 5000 -seed 2

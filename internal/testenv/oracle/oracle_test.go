@@ -18,7 +18,6 @@ var (
 	count    = flag.Int("programs", 150, "how many programs to generate")
 	seed     = flag.Uint64("seed", 1, "which programs to generate")
 	toShrink = flag.Int("shrink", 3, "how many failing programs to shrink and print")
-	misses   = flag.Bool("misses", false, "also take the routes that are known to be missed")
 	saveTo   = flag.String("save", "", "a `folder` for the failing programs, instead of printing them")
 )
 
@@ -42,12 +41,8 @@ func TestEveryAttemptIsPredicted(t *testing.T) {
 
 	r := rand.New(rand.NewPCG(*seed, 0))
 	programs := make([]program, *count)
-	without := knownMisses
-	if *misses {
-		without = nil
-	}
 	for i := range programs {
-		programs[i] = generate(r, without)
+		programs[i] = generate(r)
 	}
 	var failures []failure
 	named, allowed, faults := 0, 0, map[fault]int{}

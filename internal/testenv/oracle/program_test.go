@@ -107,12 +107,12 @@ type program struct {
 	salt       int // varies the variant
 }
 
-func generate(r *rand.Rand, without []string) program {
+func generate(r *rand.Rand) program {
 	// Most code is in other modules: a send in the program's own is found too easily.
 	places := []place{inMain, inMain, inInternal, inInternal, inPublic, inKit, inKit, inKit, inKit, inSub, inSub, inSub, inDeep, inDeep, inDeep}
 	draw := func(as role, from []*route, k kind) step {
 		fitting := slices.DeleteFunc(slices.Clone(from), func(r *route) bool {
-			return r.takes != anyKind && r.takes != k || slices.Contains(without, r.name)
+			return r.takes != anyKind && r.takes != k
 		})
 		return step{as, pick(r, fitting), pick(r, places), r.IntN(2) == 0}
 	}

@@ -17,12 +17,6 @@ func repeat(n int, template string) string {
 	return all.String()
 }
 
-// knownMisses names the routes through which a send can go unreported.
-var knownMisses = []string{
-	"slog.Value", // what comes back out of it
-	"map key",    // a pointer as a key, together with another container
-}
-
 const sender = "interface{ $.Send() }"
 
 var sources = []*route{
