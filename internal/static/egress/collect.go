@@ -167,6 +167,8 @@ func (c *collector) callAll(e edge, method string) {
 		}
 		if l.fn.body.isRoot && !l.fn.Is(summary.Synthetic) && e.from.mode == openTexts {
 			c.call(e, target{fn: l.fn, outer: c.frameIn(l.fn, allCalls).outer, receiver: c.anyReceiver(l.fn)})
+		} else if method == summary.AnyMethod && l.fn.Is(summary.Relays) {
+			c.connect(e, c.frame(frameKey{fn: l.fn, mode: relayed, outer: c.frameIn(l.fn, allCalls).outer, receiver: c.anyReceiver(l.fn)}))
 		} else {
 			c.connect(e, c.frameIn(l.fn, allCalls))
 		}

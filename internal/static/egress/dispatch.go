@@ -157,7 +157,10 @@ func (e *evaluator) calls(op *summary.Op, fn *function) bool {
 	case summary.Invoke:
 		return method == "" || string(op.Sym) == method
 	case summary.Hand:
-		return method == "" || isListed(op.Sym, summary.AnyMethod) || isListed(op.Sym, method) || fn.answersTo(op.Sym)
+		if method == "" {
+			return !op.Has(summary.Opaque)
+		}
+		return isListed(op.Sym, summary.AnyMethod) || isListed(op.Sym, method) || fn.answersTo(op.Sym)
 	}
 	return op.Code == summary.Send && (method == "" || method == string(roundTrip))
 }

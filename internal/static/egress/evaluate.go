@@ -374,6 +374,8 @@ func (e *evaluator) written(f *frame, cell point, held value, reader *node) (v v
 		}
 	}
 	followed := e.follow(key, reader)
+	var appended value
+	appends := 0
 	for _, u := range followed.uses {
 		op := u.at.op()
 		if u.escapes {
@@ -381,16 +383,25 @@ func (e *evaluator) written(f *frame, cell point, held value, reader *node) (v v
 		} else if op.Code == summary.Fill {
 			v = v.Union(e.sourceOf(u.at, reader))
 		} else if op.Code == summary.Write {
-			for _, in := range e.writers(f, followed, u) {
-				more := e.value(in, op.Arg(1), reader)
-				if op.Has(summary.Grows) {
-					more = destination.Concat(held, more)
-				} else if followed.shifted {
-					more = more.Placed(destination.Anywhere)
+			if op.Has(summary.Grows) {
+				if appends++; e.exceeds(tooManyAppends, appends, cell.body) {
+					appended = e.union(appended, computedValue)
+					continue
 				}
-				v = e.union(v, more)
+			}
+			for _, in := range e.writers(f, followed, u) {
+				if more := e.value(in, op.Arg(1), reader); op.Has(summary.Grows) {
+					appended = e.union(appended, more)
+				} else if followed.shifted {
+					v = e.union(v, more.Placed(destination.Anywhere))
+				} else {
+					v = e.union(v, more)
+				}
 			}
 		}
+	}
+	if len(appended) > 0 {
+		v = e.union(v, destination.Concat(held, appended))
 	}
 	if followed.lost {
 		v = v.Union(lostValue)

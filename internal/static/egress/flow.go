@@ -491,7 +491,9 @@ func (f *flow) stepBack(v visit) {
 		})
 	default:
 		for i := 0; i < len(op.Args) && !op.Has(summary.Fresh); i++ {
-			back(v.at.arg(i))
+			if op.Sym != proxyFunction && (op.Sym != dialerFunction || i == 0) {
+				back(v.at.arg(i))
+			}
 		}
 	}
 }

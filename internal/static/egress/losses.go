@@ -14,6 +14,7 @@ type cause uint8
 const (
 	tooManyTerms        cause = iota // a value keeps a Lost term for the rest
 	tooManyGrowths                   // a string that is still being built is unknown
+	tooManyAppends                   // to one text through its aliases: the rest add what is unknown
 	tooLongAFlow                     // a function or object escapes where it is made, and a cell is unknown
 	tooLongASendersFlow              // the same, for one that can send
 	tooLongAStructFlow               // the same, for a collection of structs, which are then any of their type
@@ -29,13 +30,13 @@ const (
 	causes
 )
 
-var causeNames = [causes]string{"terms", "growths", "flow", "flow of a sender", "flow of structs", "targets", "holders", "copies", "frames", "shared frames", "routes", "labels", "steps", "unseen code"}
+var causeNames = [causes]string{"terms", "growths", "appends", "flow", "flow of a sender", "flow of structs", "targets", "holders", "copies", "frames", "shared frames", "routes", "labels", "steps", "unseen code"}
 
 // limits holds the cap for each cause.
 type limits [causes]int
 
 var defaultLimits = limits{
-	tooManyTerms: 32, tooManyGrowths: 4, tooLongAFlow: 1024, tooLongASendersFlow: 8192, tooLongAStructFlow: 128, tooManyTargets: 12, tooManyHolders: 12, tooManyCopies: 6, tooManyFrames: 400, tooManyShared: 64,
+	tooManyTerms: 32, tooManyGrowths: 4, tooManyAppends: 8, tooLongAFlow: 1024, tooLongASendersFlow: 8192, tooLongAStructFlow: 128, tooManyTargets: 12, tooManyHolders: 12, tooManyCopies: 6, tooManyFrames: 400, tooManyShared: 64,
 	tooManyRoutes: 4, tooManyLabels: 24, tooManySteps: 4_000_000,
 }
 

@@ -27,6 +27,16 @@ func (l *lowerer) handOver(at ast.Node, r ref, t types.Type, pkg *types.Package)
 	}
 }
 
+func (l *lowerer) handAsData(at ast.Node, r ref, isDecoded bool) {
+	op := summary.Op{Code: summary.Hand, Flags: summary.Opaque, Sym: stubs.Printing, Args: []ref{r}}
+	if isDecoded {
+		op.Sym = stubs.Implicit
+	}
+	if l.classAt(r) >= summary.Callable {
+		l.emitAt(at, op)
+	}
+}
+
 // methodsCalledOn lists the methods that code out of sight may call on a t, and
 // on the interfaces that those return.
 func (c *catalog) methodsCalledOn(t types.Type) string {

@@ -33,7 +33,11 @@ func (l *lowerer) performOutOfSight(c call) []ref {
 		case len(row.Fills) > 0 || len(row.Keeps) > 0 || len(row.Sets) > 0 || row.Holds:
 			r = l.pass(o)
 		}
-		if r = l.convert(o.syntax, r, o.from, to); index > 0 && !row.Holds {
+		switch r = l.convert(o.syntax, r, o.from, to); {
+		case index == 0 || row.Holds:
+		case l.classOf(to) == summary.Anything && l.table(c.callee.pkg).Inspects:
+			l.handAsData(c.at, r, len(row.Fills) > 0)
+		default:
 			l.handOver(c.at, r, to, c.callee.pkg)
 		}
 		return r

@@ -40,6 +40,8 @@ func parse(all map[string]*Package, file, table string) error {
 			err = errors.New("a package line must come first")
 		case line == "opaque":
 			current.Opaque = true
+		case line == "inspects":
+			current.Inspects = true
 		case line == "modelled":
 			current.Modelled = true
 		case keyword == "type" || keyword == "container":

@@ -20,6 +20,9 @@ type Package struct {
 	// methods use a connection that is already accounted for, and those that
 	// take one address type to another pass the address on.
 	Modelled bool
+	// Inspects says that its functions print, encode or decode what they are given
+	// in an any. They call its [Implicit] methods, and never a function.
+	Inspects bool
 	// Addresses are the types whose values stand for an address.
 	Addresses map[string]bool
 	// Containers are those of them that stand for any value that they are given.
@@ -107,8 +110,10 @@ const LastArg = -1
 
 // Implicit lists the methods that code out of sight may call on any value, and
 // on what its exported fields hold.
-const Implicit = "String,GoString,Error,Format,LogValue,MarshalJSON,UnmarshalJSON,MarshalText,UnmarshalText,AppendText,MarshalXML,UnmarshalXML," +
-	"MarshalYAML,UnmarshalYAML,MarshalBinary,UnmarshalBinary,GobEncode,GobDecode,Scan,Value"
+const Implicit = Printing + ",UnmarshalJSON,UnmarshalText,UnmarshalXML,UnmarshalYAML,UnmarshalTOML,UnmarshalBinary,GobDecode,Scan,Value"
+
+// Printing lists those of them that read the value.
+const Printing = "String,GoString,Error,Format,LogValue,MarshalJSON,MarshalText,AppendText,MarshalXML,MarshalYAML,MarshalTOML,MarshalBinary,GobEncode"
 
 // IsImplicit reports whether [Implicit] lists a method.
 func IsImplicit(method string) bool { return strings.Contains(","+Implicit+",", ","+method+",") }

@@ -116,7 +116,7 @@ const (
 	Foreign                    // code out of sight can set the slot of a Load
 	Nilable                    // the zero value of a Load's slot is nil; an Elem, Assert or Return may fail
 	Writable                   // a decoder can write through a Box, or to a Cell; a Param is generic
-	Opaque                     // a Box holds a type that the tables stand in for
+	Opaque                     // a Box holds a type that the tables stand in for; a Hand calls only methods
 	Obtained                   // a Hand counts only if nothing calls the value
 	Linked                     // a Store is the linker's
 	Incoming                   // a Param is an HTTP request
