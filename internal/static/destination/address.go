@@ -105,7 +105,7 @@ func JudgeURL(t Text) Verdict {
 		return JudgeAddress(t)
 	}
 	before, hole, _, found := t.cut()
-	if !found || strings.ContainsAny(string(before), "/?#. ") || isLocalPath(t) {
+	if !found || strings.ContainsAny(string(before), "/?#.&= ") || isLocalPath(t) {
 		return Verdict{}
 	}
 	return judgeHole(hole)

@@ -103,9 +103,12 @@ func (v Value) Loosened() Value {
 	return out
 }
 
-// Drop returns the list without its first n elements.
+// Drop returns the list without its first n elements, which may be all.
 func (v Value) Drop(n Place) Value {
-	var out Value
+	if len(v) == 0 {
+		return nil
+	}
+	out := Of(nilText)
 	for _, t := range v {
 		if t.At == Anywhere {
 			out = out.with(t)

@@ -12,7 +12,8 @@ const (
 	HasPrefix
 	HasSuffix
 	Contains
-	Equals // in any letter case
+	Equals  // in any letter case
+	HasNone // of a list
 )
 
 // Passing returns the terms of v that may pass the test, and Nil if none does.
@@ -45,6 +46,8 @@ func (t Term) decide(test Test, operand string) (holds, known bool) {
 	case IsNil:
 		// A client or a collection is made of its parts, which may be nil alone.
 		return t.Text == nilText, t.At == Anywhere && (t.Text == nilText || t.Thing != 0)
+	case HasNone:
+		return !t.isElement(), !t.isElement() || t.At > Anywhere
 	case IsEmpty:
 		return s == "" || t.Role == missingRole, !hasHole || t.Text == nilText || head != "" || tail != ""
 	case Equals:

@@ -24,6 +24,8 @@ type evaluator struct {
 	flows     map[flowKey]*flow
 	hubs      map[hub]bool
 	holders   map[*dynamicType][]holder
+
+	confinements map[int32][]holding // by thing; nil if it is not confined
 }
 
 // A thing is a struct, function or interface value: what one operation makes in one frame.
@@ -63,6 +65,7 @@ func newEvaluator(p *program, l *ledger) *evaluator {
 		program: p, solver: solver{ledger: l},
 		frames: map[frameKey]*frame{}, origins: map[frameKey]*origin{}, things: make([]thing, 1), thingIDs: map[thing]int32{},
 		open: map[string]point{}, constants: map[constant]value{}, memos: map[memoKey]*node{}, flows: map[flowKey]*flow{}, hubs: map[hub]bool{},
+		confinements: map[int32][]holding{},
 	}
 }
 

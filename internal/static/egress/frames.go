@@ -225,8 +225,14 @@ func (e *evaluator) arguments(fn *function, param *summary.Op, onlyUnseen bool, 
 	if param.N != 0 { // a receiver is whatever was put in an interface
 		dynamic = e.dynamicCallers(fn, fn.canSend, reader)
 	}
+	var decoded value
+	if param.N != 0 && fn.isReflected() {
+		decoded = e.sourcesOf(fn.body.receiver, "", reader) // a type that decodes itself
+		add(decoded)
+	}
 	for _, u := range dynamic.calls {
 		switch {
+		case (u.escapes || u.at.op().Code == summary.Hand) && fn.isReflected() && (len(decoded) > 0 || !e.hasSettled(reader)):
 		case u.escapes:
 			add(unseenArgument(fn, param))
 		case !onlyUnseen || !u.at.body.isOwn || u.at.op().Code != summary.Invoke:
@@ -240,9 +246,6 @@ func (e *evaluator) arguments(fn *function, param *summary.Op, onlyUnseen bool, 
 		if len(fn.body.receiver.embedders) > 0 || fn.isCalledInFields() {
 			add(computedValue)
 		}
-	}
-	if param.N != 0 && fn.isReflected() {
-		add(e.sourcesOf(fn.body.receiver, "", reader)) // a type that decodes itself
 	}
 	if len(v) > 1 {
 		v = v.Doubted()

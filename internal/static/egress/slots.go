@@ -101,11 +101,22 @@ func (e *evaluator) field(f *frame, base value, op *summary.Op, reader *node) (v
 	if op.Has(summary.Nilable) {
 		zero = nilValue
 	}
-	owner := ownerOf(op.Sym)
+	owner, isMany := ownerOf(op.Sym), len(base) > 1
+	base = e.unboxed(base, reader).Union(e.shared(owner+".*", reader))
+	isOpen := func(t destination.Term) bool {
+		if t.Thing == 0 {
+			return t.Text.Leading() != destination.Nil
+		} else if made := e.things[t.Thing].at().op(); made.Code != summary.Alloc || made.Sym != owner {
+			return false
+		}
+		_, isConfined := e.confined(t.Thing)
+		return !isConfined
+	}
+	isShared := slices.ContainsFunc(base, isOpen)
 	var decoded value
-	if op.Class == summary.Object && e.mayBeDecoded(e.typeNamed(owner)) {
+	if isShared && op.Class == summary.Object && e.mayBeDecoded(e.typeNamed(owner)) {
 		decoded = emptyText // a struct, whose own fields say whether they are
-	} else if op.Has(summary.Exported) && op.Class != summary.Object {
+	} else if isShared && op.Has(summary.Exported) && op.Class != summary.Object {
 		decoded = e.decoded(owner, op, reader)
 	}
 	if len(decoded) > 0 && op.Class == summary.Text && e.isSettingsTree(e.typeNamed(owner)) && !e.isTagged(owner, op) {
@@ -113,7 +124,7 @@ func (e *evaluator) field(f *frame, base value, op *summary.Op, reader *node) (v
 	}
 	isNeverSet := len(decoded) == 0 && len(e.mentionsOf(op.Sym, summary.Store)) == 0
 	exists := false
-	for _, t := range e.unboxed(base, reader).Union(e.shared(owner+".*", reader)) {
+	for _, t := range base {
 		switch kind := t.Text.Leading(); {
 		case kind == destination.Nil:
 			continue
@@ -122,6 +133,12 @@ func (e *evaluator) field(f *frame, base value, op *summary.Op, reader *node) (v
 				continue
 			} else if !holdsText(op) || !e.isReplaced(e.things[t.Thing].frame, f, op.Sym, reader) {
 				add(e.read(e.initial(t.Thing, op, zero), reader))
+			}
+			stores, _ := e.confined(t.Thing)
+			for _, store := range stores {
+				if store.at.op().Sym == op.Sym {
+					add(e.value(e.frameOf(store), store.at.op().Arg(1), reader))
+				}
 			}
 		case kind == 0:
 			add(zero)
@@ -143,13 +160,15 @@ func (e *evaluator) field(f *frame, base value, op *summary.Op, reader *node) (v
 	if !exists {
 		return base.Filter(func(t destination.Term) bool { return t == nilValue[0] })
 	}
-	if isNeverSet && e.isSetAbove(op) && op.Class != summary.Object {
+	if isShared && isNeverSet && e.isSetAbove(op) && op.Class != summary.Object {
 		add(aboveValue)
 	}
-	if len(base) > 1 {
+	if isMany {
 		v = v.Doubted()
 	}
-	add(e.shared(op.Sym, reader))
+	if isShared {
+		add(e.shared(op.Sym, reader))
+	}
 	add(decoded)
 	return v
 }

@@ -31,6 +31,7 @@ type lowerer struct {
 	edited   map[*types.Var]bool
 	operands []operand   // of the call whose row is being lowered
 	lookups  map[ref]ref // the Send of each address that a lookup returned
+	routes   map[ref]ref // the transports of each value that can be rerouted
 
 	reflected ref // the values whose reflect.Type has been taken
 }
@@ -60,6 +61,7 @@ type sharedOp struct {
 func (l *lowerer) declaration(name, symbol string, traits summary.Traits, sig *types.Signature, lower func()) bool {
 	clear(l.locals)
 	clear(l.shared)
+	clear(l.routes)
 	l.reflected = none
 	l.name, l.function, l.order, l.lookups = name, function{signature: sig}, l.order[:0], nil
 	l.ops, l.spans = append(l.ops[:0], summary.Op{}), append(l.spans[:0], span{})

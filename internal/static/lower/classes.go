@@ -114,6 +114,10 @@ func (c *catalog) isList(t types.Type) bool {
 	return elementOf(t) != nil && !c.isAddress(t) && c.classOf(deref(t)) != summary.Text
 }
 
+func (c *catalog) isTextList(t types.Type) bool {
+	return is[*types.Slice](t) && is[*types.Basic](elementOf(t)) && c.classOf(elementOf(t)) == summary.Text
+}
+
 // methodsOf lists, with commas, the methods that whoever holds a t can call.
 func (c *catalog) methodsOf(t types.Type) string {
 	if t == nil {

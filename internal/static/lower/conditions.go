@@ -208,6 +208,9 @@ func (l *lowerer) condition(e ast.Expr) condition {
 		}
 		if measured := l.measured(e.X); measured != nil && l.Info.Types[e.Y].Value != nil && l.Info.Types[e.Y].Value.ExactString() == "0" {
 			if sign := map[token.Token]destination.Test{token.EQL: 1, token.NEQ: -1, token.GTR: -1}[e.Op]; sign != 0 {
+				if l.classOf(l.Info.TypeOf(measured)) == summary.Mutable {
+					return test(measured, sign*destination.HasNone, "")
+				}
 				return test(measured, sign*destination.IsEmpty, "")
 			}
 		}
@@ -230,10 +233,12 @@ func (l *lowerer) condition(e ast.Expr) condition {
 	return condition{}
 }
 
-// measured returns s, if e is len(s) and s is a string.
+// measured returns s, if e is len(s) and s is a string or a slice of strings.
 func (l *lowerer) measured(e ast.Expr) ast.Expr {
-	if call, ok := e.(*ast.CallExpr); ok && l.Info.Types[call.Fun].IsBuiltin() && types.ExprString(call.Fun) == "len" && is[*types.Basic](l.Info.TypeOf(call.Args[0])) {
-		return call.Args[0]
+	if call, ok := e.(*ast.CallExpr); ok && l.Info.Types[call.Fun].IsBuiltin() && types.ExprString(call.Fun) == "len" {
+		if t := l.Info.TypeOf(call.Args[0]); is[*types.Basic](t) || l.isTextList(t) {
+			return call.Args[0]
+		}
 	}
 	return nil
 }

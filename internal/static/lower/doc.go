@@ -23,4 +23,6 @@
 //     those are not followed. So is one whose reflect.Type is kept or made anew.
 //   - L7. A type parameter is a slot that holds a value of each type argument.
 //   - L8. A struct variable in which a field is set holds a copy of its own.
+//   - L9. A transport that a value gets in the function that made it also carries
+//     the requests that were noted when it got its address.
 package lower

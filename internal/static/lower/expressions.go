@@ -175,6 +175,8 @@ func (l *lowerer) slice(e *ast.SliceExpr, whole ref) ref {
 	}
 	t := l.Info.TypeOf(e.X)
 	switch first := l.placeOf(e.Low); {
+	case whole != none && e.Low == nil && e.High != nil && l.isTextList(t):
+		return l.union(whole, l.hole(destination.Nil))
 	case whole == none || e.Low == nil && (e.High == nil || l.isList(t)):
 		return whole
 	case !l.isList(t) && e.High == nil && l.Info.Types[e.Low].Value != nil:
@@ -233,6 +235,9 @@ func (l *lowerer) composite(lit *ast.CompositeLit, t types.Type) ref {
 	if class <= summary.Text || l.isAddress(t) {
 		return l.opaque(t)
 	}
+	if len(terms) == 0 && l.isTextList(t) {
+		terms = append(terms, l.hole(destination.Nil))
+	}
 	all := l.cell(class, summary.Fresh|writable(t), none)
 	for _, term := range terms {
 		l.add(all, term)
@@ -262,7 +267,7 @@ func (l *lowerer) structLiteral(lit *ast.CompositeLit, t types.Type, fields *typ
 	var whole place
 	isAddress := l.isAddress(t)
 	if isAddress {
-		whole.value = l.text("")
+		whole.value = l.openUnion(summary.Text, l.text("")) // no other literal's
 	} else if l.classOf(t) != summary.Untracked {
 		whole.value = l.alloc(t)
 	}

@@ -412,6 +412,9 @@ func (l *lowerer) storeRow(p place, at ast.Node, r ref, how update) ref {
 	if l.effects(at, p.row, args); !p.row.row.Holds {
 		l.handOver(at, r, p.typ, p.row.pkg)
 	}
+	if p.row.row.Reroutes {
+		l.reroute(args[0], args[1])
+	}
 	changed := l.evaluate(p.row.row.Sets[0], summary.Mutable, args)
 	if changed != none && p.whole != nil {
 		l.store(*p.whole, at, changed, change)

@@ -55,6 +55,9 @@ func (l *lowerer) performOutOfSight(c call) []ref {
 		results[i] = l.resultOutOfSight(c, row, i, args)
 	}
 	l.noteListening(row, sent, args, results)
+	if op := l.ops[sent]; len(row.Sends) == 1 && row.Sends[0].Via != nil && row.Sends[0].Via.Function == stubs.Route {
+		l.routes[results[0]] = op.Args[1]
+	}
 	if row.Reflects {
 		l.noteType(c.at, args)
 	}
@@ -210,6 +213,8 @@ func (l *lowerer) evaluate(e *stubs.Expr, class summary.Class, args []ref) ref {
 			return l.union(load(e.Text+key), load(e.Text))
 		}
 		return load(e.Text + everyKey)
+	case stubs.Route:
+		return l.route(operands[0])
 	case stubs.Typed:
 		return l.reflected
 	case stubs.TypeOf:

@@ -18,7 +18,7 @@ var (
 		"dial": Dial, "request": Request, "servers": Servers, "datagram": Datagram, "lookup": Lookup,
 		"lookupname": Resolve, "lookupaddress": ResolveAddress, "run": Run, "socket": Socket, "syscall": Syscall, "rawip": RawIP,
 	}
-	questions = map[string]int{Kept: 2, TypeOf: 1, Typed: 0, Printed: 1, ResultOf: 1, Written: 1}
+	questions = map[string]int{Kept: 2, TypeOf: 1, Typed: 0, Printed: 1, ResultOf: 1, Written: 1, Route: 1}
 )
 
 func parse(all map[string]*Package, file, table string) error {
@@ -79,7 +79,7 @@ func (p *Package) addRows(line string) error {
 }
 
 func (r *Row) addEffect(effect string) error {
-	if flag := map[string]*bool{"quiet": new(bool), "holds": &r.Holds, "copies": &r.Copies, "exits": &r.Exits, "reflects": &r.Reflects}[effect]; flag != nil {
+	if flag := map[string]*bool{"quiet": new(bool), "holds": &r.Holds, "copies": &r.Copies, "reroutes": &r.Reroutes, "exits": &r.Exits, "reflects": &r.Reflects}[effect]; flag != nil {
 		*flag = true
 		return nil
 	}

@@ -42,6 +42,7 @@ type Row struct {
 	Listens  []int // arguments that are listened on
 	Holds    bool  // the functions and objects among the arguments are not called
 	Copies   bool  // a method's result is no alias of its receiver
+	Reroutes bool  // the value that is stored becomes the receiver's [Route]
 	Exits    bool  // it ends the program
 	Reflects bool  // it returns the reflect.Type of its argument or type argument
 }
@@ -100,6 +101,7 @@ const (
 	Kept     = "kept"     // what a registry holds under a key
 	TypeOf   = "typeof"   // an argument's type, as the key of a registry
 	Typed    = "typed"    // the values whose reflect.Type the function has taken
+	Route    = "route"    // the transports that a value gets in this function
 	Printed  = "printed"  // values as fmt prints them
 	ResultOf = "resultof" // what a function returns
 	Written  = "written"  // what a function writes through its first parameter
