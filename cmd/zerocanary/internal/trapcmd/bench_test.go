@@ -40,7 +40,8 @@ func comments(source []byte) (text []byte) {
 }
 
 // BenchmarkHook times the hook on a call that writes a file, from its input to
-// its answer, and compares it with one scan of as much prose.
+// its answer, and compares it with one scan of as much prose. The fastest round
+// of each counts, since other work on the machine slows the two unequally.
 func BenchmarkHook(b *testing.B) {
 	prose := goFiles(b, comments, "src/runtime/m*.go", "src/cmd/go/alldocs.go")
 	scanner := must(decoy.NewScanner(decoy.Value{Text: decoy.New(""), Decoy: true}))
@@ -61,19 +62,22 @@ func BenchmarkHook(b *testing.B) {
 			encoder.Encode(map[string]string{"file_path": "/project/app.js", "content": string(file.text)})
 			event.WriteString("}")
 			b.SetBytes(benchSize)
-			var scanning time.Duration
+			hooking, scanning := time.Hour, time.Hour
 			for b.Loop() {
 				var answer bytes.Buffer
+				began := time.Now()
 				if code := trapcmd.Main([]string{"hook"}, bytes.NewReader(event.Bytes()), &answer, io.Discard); code != 0 || answer.Len() > 0 {
 					b.Fatal(code, &answer)
 				}
+				hooking = min(hooking, time.Since(began))
 				b.StopTimer()
-				began := time.Now()
+				began = time.Now()
 				scanner.Scan(prose)
-				scanning += time.Since(began)
+				scanning = min(scanning, time.Since(began))
 				b.StartTimer()
 			}
-			b.ReportMetric(float64(scanning)/float64(b.Elapsed()), "of-scanner-speed")
+			b.ReportMetric(benchSize/1e6/hooking.Seconds(), "best-MB/s")
+			b.ReportMetric(float64(scanning)/float64(hooking), "of-scanner-speed")
 		})
 	}
 }
