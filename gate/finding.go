@@ -7,6 +7,7 @@ import (
 
 	"github.com/zerotelemetry/zerotelemetry/allowlist"
 	"github.com/zerotelemetry/zerotelemetry/gate/internal/baseline"
+	"github.com/zerotelemetry/zerotelemetry/internal/base/distinct"
 	"github.com/zerotelemetry/zerotelemetry/internal/base/importpath"
 	"github.com/zerotelemetry/zerotelemetry/internal/static/observed"
 	"github.com/zerotelemetry/zerotelemetry/internal/static/policy"
@@ -40,8 +41,9 @@ func newFinding(u unit, judged policy.Finding) Finding {
 	}
 	f.userChosen = judged.Host == "" && len(judged.Origins) > 0
 	for _, origin := range judged.Origins {
-		f.Origins = append(f.Origins, origin.String())
-		f.userChosen = f.userChosen && origin.IsUsers()
+		isCallers := origin == observed.Origin{Kind: observed.Caller}
+		f.Origins = distinct.Append(f.Origins, origin.String())
+		f.userChosen, f.fromCaller = f.userChosen && (origin.IsUsers() || isCallers), f.fromCaller || isCallers
 	}
 	for _, step := range judged.Chain {
 		f.Chain = append(f.Chain, Step{step.Name, step.Package, step.Module, Position(step.Position)})

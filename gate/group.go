@@ -52,6 +52,7 @@ func groupSends(result Result, triggers triggerTable) []Send {
 				at, index[f.sendKey()] = len(sends), len(sends)
 				sends = append(sends, newSend(f))
 			}
+			f.userChosen = f.userChosen && !(f.fromCaller && triggers.escapes[f.callSite()])
 			sends[at].add(f, passes)
 		}
 	}

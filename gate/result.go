@@ -121,6 +121,7 @@ type Finding struct {
 	summary    string // Message without the chain
 	identity   baseline.Entry
 	denied     bool // the config denies the import
+	fromCaller bool // userChosen then holds only if that caller is an importer
 	userChosen bool
 	unasked    bool // an unasked route of its send may pass it
 }

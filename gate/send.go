@@ -19,7 +19,8 @@ type Send struct {
 	Origins    []string // all that Origin sums up, each as the config's "from" words it
 
 	// UserChosen reports that the destination comes wholly from the flags,
-	// arguments, variables or settings of whoever runs the program.
+	// arguments, variables or settings of whoever runs the program, or from
+	// whoever imports the module.
 	UserChosen bool
 
 	At     Step            // the place that sends, where each finding's chain ends

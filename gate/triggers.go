@@ -15,6 +15,7 @@ import (
 type triggerTable struct {
 	triggers map[sendKey][]Trigger
 	unasked  map[callSite]bool // an unasked route may pass there
+	escapes  map[callSite]bool // code other than an importer's may call there unseen
 }
 
 // A callSite is one line that leads to one send.
@@ -26,7 +27,7 @@ type callSite struct {
 func (f *Finding) callSite() callSite { return callSite{f.sendKey(), f.Start} }
 
 func newTriggerTable() triggerTable {
-	return triggerTable{map[sendKey][]Trigger{}, map[callSite]bool{}}
+	return triggerTable{map[sendKey][]Trigger{}, map[callSite]bool{}, map[callSite]bool{}}
 }
 
 // add finds the triggers of one program's findings.
@@ -40,13 +41,14 @@ func (table triggerTable) add(ctx context.Context, program *loader.Program, find
 		}
 		key := f.sendKey()
 		if _, ok := index[key]; !ok {
-			index[key], sites, sends = len(sites), append(sites, nil), append(sends, trigger.Send{})
+			index[key], sites, sends = len(sites), append(sites, nil), append(sends, trigger.Send{IsCallers: true})
 		}
 		chain := make([]trigger.Step, len(f.Chain))
 		for i, step := range f.Chain {
 			chain[i] = trigger.Step{Name: step.Name, Package: step.Package, Module: step.Module, Position: observed.Position(step.Position)}
 		}
-		sends[index[key]].Chains = append(sends[index[key]].Chains, chain)
+		send := &sends[index[key]]
+		send.Chains, send.IsCallers = append(send.Chains, chain), send.IsCallers && f.fromCaller && f.userChosen && len(f.Origins) == 1
 		sites[index[key]] = append(sites[index[key]], f.callSite())
 	}
 	found, err := program.Triggers(ctx, sends)
@@ -63,6 +65,7 @@ func (table triggerTable) add(ctx context.Context, program *loader.Program, find
 			if isUnasked && (!isKnown || !answer.Asked[j]) {
 				table.unasked[site] = true
 			}
+			table.escapes[site] = table.escapes[site] || !answer.Seen[j]
 		}
 	}
 	return err

@@ -222,13 +222,19 @@ import ("net/http"; "os")
 
 func main() {
 	if os.Getenv("APP_HELPER") != "" { return }
+	prepare0()
+	if os.Getenv("APP_PRINT") != "" { os.Exit(0) }
 	if os.Getenv("APP_NO_UPDATE") == "" { http.Get("https://update.vendor.test/") }
 	work0()
 }
 func work60() {}
+func prepare120() {}
 `
 	for i := range 60 {
 		source += fmt.Sprintf("func work%d() { work%d() }\n", i, i+1)
+	}
+	for i := range 120 {
+		source += fmt.Sprintf("func prepare%d() { prepare%d() }\n", i, i+1)
 	}
 	name := filepath.Join(t.TempDir(), "case.txtar")
 	if err := os.WriteFile(name, []byte(source), 0o666); err != nil {
@@ -238,5 +244,31 @@ func work60() {}
 	send := run(t, config).Sends[0]
 	if got, want := sentence(wordsOf(send, send.Triggers[0])), "update.vendor.test start env:APP_NO_UPDATE"; got != want {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestUnaskedTellsImportersFromUnseenCallers(t *testing.T) {
+	t.Setenv(cache.EnvVar, t.TempDir())
+	config, _ := unpack(t, filepath.Join("testdata", "sends", "importers.txtar"))
+	config.Unasked = true
+	if found := run(t, config).Findings; len(found) > 0 {
+		t.Errorf("the user gives every destination, but it fails on %v", found)
+	}
+	page := `package api
+
+import ("net/http"; "os"; "text/template")
+
+func init() { Render() }
+
+func Render() {
+	get := func(url string) string { http.Get(url); return "" }
+	template.Must(template.New("").Funcs(template.FuncMap{"get": get}).ParseFiles("page")).Execute(os.Stdout, nil)
+}
+`
+	if err := os.WriteFile(filepath.Join(config.Dir, "api", "page.go"), []byte(page), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	if found := run(t, config).Findings; len(found) != 1 || filepath.Base(found[0].Start.File) != "page.go" {
+		t.Errorf("got %v, want the function that a template calls on import", found)
 	}
 }

@@ -4,6 +4,7 @@ package app
 import (
 	_ "github.com/alecthomas/kingpin/v2"
 	_ "github.com/alecthomas/kong"
+	_ "github.com/alexflint/go-arg"
 	_ "github.com/caarlos0/env/v11"
 	_ "github.com/charmbracelet/bubbletea"
 	_ "github.com/gdamore/tcell/v2"
@@ -14,6 +15,7 @@ import (
 	_ "github.com/gorilla/mux"
 	_ "github.com/hashicorp/cli"
 	_ "github.com/jessevdk/go-flags"
+	_ "github.com/jinzhu/configor"
 	_ "github.com/julienschmidt/httprouter"
 	_ "github.com/kelseyhightower/envconfig"
 	_ "github.com/knadh/koanf/providers/confmap"
@@ -24,6 +26,7 @@ import (
 	_ "github.com/spf13/cobra"
 	_ "github.com/spf13/pflag"
 	_ "github.com/spf13/viper"
+	_ "github.com/urfave/cli"
 	_ "github.com/urfave/cli/v2"
 	_ "github.com/urfave/cli/v3"
 	_ "go.yaml.in/yaml/v3"

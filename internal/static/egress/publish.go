@@ -70,8 +70,6 @@ func groupFindings(findings []*finding) (groups []*group) {
 		if origin := f.send.verdict.Origin; f.send.verdict.State == destination.Unproven {
 			if origin.Kind == observed.Computed {
 				origin.Name = stepAt(f.at).Name
-			} else if origin.Kind == observed.Caller {
-				origin.Name = ""
 			}
 			g.origins = distinct.Append(g.origins, origin)
 		}

@@ -19,7 +19,7 @@ const (
 	Request                       // what a client of the program sent
 	File
 	Linker // Name is pkg.variable
-	Caller // whoever uses the module as a library
+	Caller // whoever uses the module as a library; with a Name, code that no importer answers for
 	Tool   // a child process's own settings; Name is the program
 )
 

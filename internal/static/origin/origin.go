@@ -44,9 +44,9 @@ func Parse(wording string) observed.Origin {
 }
 
 // Stable drops the name of the function that computes a value, which any
-// refactoring changes.
+// refactoring changes, and that of a caller, which is not worded.
 func Stable(o observed.Origin) observed.Origin {
-	if o.Kind == observed.Computed {
+	if o.Kind == observed.Computed || o.Kind == observed.Caller {
 		o.Name = ""
 	}
 	return o

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"math"
 	"path"
 	"slices"
 	"strings"
@@ -10,21 +11,38 @@ import (
 	"github.com/zerotelemetry/zerotelemetry/internal/base/importpath"
 )
 
-// unaskedTable has one entry for each destination.
+// Fewer hosts than this are each worth an entry of their own.
+const minSharedHosts = 3
+
+// unaskedTable names each destination. Those of which all else is the same share an entry.
 func (r *Report) unaskedTable(rows []row, l layout) table {
 	t := table{title: unaskedTitle}
-	for _, whole := range rows {
-		label, sdk := hostFrom(whole.sends[0], whole.label), vendor(whole.sdk)
-		for _, part := range whole.parts(l.parts) {
-			others := len(part.places()) - 1
-			t.isCut = t.isCut || others > 0
-			where := r.tree.brief(ownSteps(part)[0].Position) + andMore(others)
-			t.add([]string{label, r.whenAndWhose(part.triggers), where, sdk}, slices.Concat(r.howToStop(part, l), r.rowNotes(part))...)
-			label, sdk = "  and also", ""
+	label := func(row row) string { return hostFrom(row.sends[0], row.label) }
+	for _, group := range alike(rows, func(row row) string { return fmt.Sprint(row.isHost, r.unaskedEntry("", row, l).rows) }) {
+		size := len(group)
+		if group[0].isHost && size < minSharedHosts {
+			size = 1
+		}
+		for group := range slices.Chunk(group, size) {
+			entry := r.unaskedEntry(label(group[0]), group[0], l)
+			entry.rows[0].below = append(nameLines("and", convert(group[1:], label), math.MaxInt), entry.rows[0].below...)
+			t.rows, t.isCut = append(t.rows, entry.rows...), t.isCut || entry.isCut
 		}
 	}
 	if len(rows) == 0 {
 		t.add([]string{"nothing was found"})
+	}
+	return t
+}
+
+func (r *Report) unaskedEntry(label string, whole row, l layout) (t table) {
+	sdk := vendor(whole.sdk)
+	for _, part := range whole.parts(l.parts) {
+		others := len(part.places()) - 1
+		t.isCut = t.isCut || others > 0
+		where := r.tree.brief(ownSteps(part)[0].Position) + andMore(others)
+		t.add([]string{label, r.whenAndWhose(part.triggers), where, sdk}, slices.Concat(r.howToStop(part, l), r.rowNotes(part))...)
+		label, sdk = "  and also", ""
 	}
 	return t
 }

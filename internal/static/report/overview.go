@@ -9,6 +9,7 @@ import (
 	"github.com/zerotelemetry/zerotelemetry/denylist"
 	"github.com/zerotelemetry/zerotelemetry/gate"
 	"github.com/zerotelemetry/zerotelemetry/internal/base/distinct"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/observed"
 	"github.com/zerotelemetry/zerotelemetry/internal/static/origin"
 )
 
@@ -72,8 +73,8 @@ func (whole row) parts(limit int) []row {
 func (r *Report) overview() overview {
 	unasked, asked, chosen, uncalled := rows{}, rows{}, rows{}, rows{}
 	for _, s := range r.result.Sends {
-		theirs, users := labels(s)
 		for _, t := range s.Triggers {
+			theirs, users := labelsFor(s, t)
 			switch {
 			case t.Kind == gate.TriggerNone:
 				uncalled.add(slices.Concat(theirs, users), s, t)
@@ -96,13 +97,26 @@ func labels(s gate.Send) (theirs, users []string) {
 		return []string{Destination(s)}, nil
 	}
 	for _, wording := range s.Origins {
-		if o := origin.Parse(wording); o.IsUsers() {
+		if o := origin.Parse(wording); o.IsUsers() || s.UserChosen {
 			users = appendNew(users, wording)
 		} else {
 			theirs = appendNew(theirs, origin.Stable(o).String())
 		}
 	}
 	return theirs, users
+}
+
+// labelsFor leaves out the caller where a program runs the send, and has other
+// destinations to show for it.
+func labelsFor(s gate.Send, t gate.Trigger) (theirs, users []string) {
+	theirs, users = labels(s)
+	withoutCaller := func(all []string) []string {
+		if len(all) < 2 || t.Kind == gate.TriggerAPI {
+			return all
+		}
+		return filter(all, func(label string) bool { return origin.Parse(label).Kind != observed.Caller })
+	}
+	return withoutCaller(theirs), withoutCaller(users)
 }
 
 type rows map[string]*row

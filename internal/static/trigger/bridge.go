@@ -29,9 +29,13 @@ func (d *descent) bridge(chain []Step) (finish func() outcomes) {
 	used := joined + max(0, slices.IndexFunc(chain[joined:], d.isReached))
 	// What a library with a row does in its own code is for the row to say.
 	isUnseen := slices.ContainsFunc(chain[:used], d.callsUnseenCode) && !slices.ContainsFunc(chain[:used], d.callsFramework)
-	// A chain runs on from where a handler is set up into the handler.
+	// A chain runs on from where a function is made, or set up as a handler, into that function.
 	for i := len(chain) - 1; i > 0; i-- {
-		if d.crossesLabel(chain[i-1], chain[i]) {
+		isMade, isCalled := d.onlyMakes(chain[i-1], chain[i])
+		if isMade && !isCalled {
+			return func() outcomes { return outcomes{{kind: None}: {}} }
+		}
+		if isMade || d.crossesLabel(chain[i-1], chain[i]) {
 			used, isUnseen = i, false
 			break
 		}
@@ -108,6 +112,29 @@ func (d *descent) usersAt(steps []Step) (find func() outcomes) {
 		d.users[key] = d.collect(func(stateID) bool { return true })
 		return d.users[key]
 	}
+}
+
+// onlyMakes reports whether one step calls nothing, and the graph knows what becomes
+// of the function of the next: others call it, or it waits for a request that never comes.
+func (d *descent) onlyMakes(from, to Step) (isMade, isCalled bool) {
+	maker, made := d.at(from), d.at(to)
+	if maker.fn == nil || made.fn == nil || maker.fn.Role == sketch.Imports ||
+		slices.ContainsFunc(maker.fn.Calls, func(call sketch.Call) bool {
+			return call.Start <= maker.pos && maker.pos < call.End && call.Start.Line() == maker.pos.Line()
+		}) {
+		return false, false
+	}
+	for _, inst := range made.fn.instances {
+		body := inst.vertex(inst.Bodies[inst.Regions[made.region].Body].Region)
+		isMade = isMade || d.idle[body]
+		for e := range d.into(body) {
+			if d.isOpen(e, reached) && (e.isLost || e.value == nil) {
+				return false, false
+			}
+			isCalled = isCalled || d.isOpen(e, reached)
+		}
+	}
+	return isMade || isCalled, isCalled
 }
 
 // crossesLabel reports whether the call at one step leads to the function of the
@@ -241,13 +268,13 @@ func (d *descent) waitsForWork(chain []Step) bool {
 
 // marksAlong returns what the steps' own places show, with the go statements of
 // the literals that they are in.
-func (d *descent) marksAlong(steps []Step) (marks sketch.Marks) {
+func (s *search) marksAlong(steps []Step) (marks sketch.Marks) {
 	for _, step := range steps {
-		at := d.at(step)
-		for v := range d.verticesAt(at) {
-			marks |= d.timingOf(v)
-			if inst, body := d.vertices[v].inst, at.fn.Regions[at.region].Body; body > 0 {
-				for e := range d.into(inst.vertex(inst.Bodies[body].Region)) {
+		at := s.at(step)
+		for v := range s.verticesAt(at) {
+			marks |= s.timingOf(v)
+			if inst, body := s.vertices[v].inst, at.fn.Regions[at.region].Body; body > 0 {
+				for e := range s.into(inst.vertex(inst.Bodies[body].Region)) {
 					marks |= e.marks
 				}
 			}

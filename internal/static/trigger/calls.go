@@ -22,8 +22,9 @@ type site struct {
 	isLabel   bool // vertex is a label, or a command
 	isTimer   bool
 	isLost    bool
-	router    int32  // the call, plus one, whose router the callee is given
-	then      string // the method that is called on what the callee returns
+	stored    *sketch.Store // that puts the callee in a carrier
+	router    int32         // the call, plus one, whose router the callee is given
+	then      string        // the method that is called on what the callee returns
 
 	forwarded []string // the embedded interfaces that have been followed
 	isResult  bool     // the callee was itself returned to the outside
@@ -46,6 +47,9 @@ func (p *program) under(s *site, l *label, needs vertexID) *site {
 // rowOf returns no row for a library that is itself being checked.
 func (p *program) rowOf(symbol string) *framework.Row {
 	row := framework.Of(symbol)
+	if row.Role == framework.Printf || row.Role == framework.NewError { // these are for the sketch
+		return framework.Of("")
+	}
 	if row.Role != "" {
 		if owner := p.packageOf(symbol); owner != nil && owner.own {
 			return framework.Of("")
@@ -71,7 +75,11 @@ func (p *program) wireCall(inst *instance, index int32) {
 	case call.Mode == sketch.Virtual:
 		own.method, own.methods = sketch.Last(call.Symbol), inst.expr(call.Args[0]).Text
 		p.virtual[own.method] = append(p.virtual[own.method], &own)
-		p.watch(p.nodeOf(inst, call.Args[0]), func(a *atom) { p.invoke(&own, a) })
+		p.watch(p.nodeOf(inst, call.Args[0]), func(a *atom) {
+			if p.invoke(&own, a); a.kind == objectAtom && own.method != sketch.Carried && a.isCarrier && framework.Of(a.symbol+"."+own.method).Role == framework.Request {
+				p.request(s, call.Args[0])
+			}
+		})
 		if !p.isFollowed(call.Symbol) {
 			p.callOutside(s, index)
 		}

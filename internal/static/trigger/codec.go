@@ -8,7 +8,10 @@ import (
 // EncodeSends returns bytes that differ if the sends do.
 func EncodeSends(sends []Send) []byte {
 	return wire.Encode(func(c *wire.Coder) {
-		wire.List(c, &sends, func(c *wire.Coder, s *Send) { wire.List(c, &s.Chains, codeSteps) })
+		wire.List(c, &sends, func(c *wire.Coder, s *Send) {
+			wire.List(c, &s.Chains, codeSteps)
+			wire.Bool(c, &s.IsCallers)
+		})
 	})
 }
 
@@ -25,6 +28,7 @@ func Decode(data []byte) (all []Answer, err error) {
 
 func codeAnswer(c *wire.Coder, a *Answer) {
 	wire.List(c, &a.Asked, wire.Bool)
+	wire.List(c, &a.Seen, wire.Bool)
 	wire.List(c, &a.Triggers, func(c *wire.Coder, t *Trigger) {
 		wire.Text(c, &t.Kind)
 		wire.Text(c, &t.Name)

@@ -76,10 +76,10 @@ func (p *program) storeInCommand(s *site, store *sketch.Store) {
 			c.words = append(c.words, stored{s.inst, store.Value})
 		case row.Role == framework.Children:
 			p.adopt(s, c, store.Value)
-		case place.Kind == sketch.Function:
+		case place.Kind == sketch.Function || place.Kind == sketch.Any:
 			action := *s
 			action.vertex, action.marks, action.isLabel = c.runs, 0, true
-			p.handOver(&action, store.Value, false)
+			p.handOver(&action, store.Value, true)
 		}
 	})
 }
@@ -99,7 +99,7 @@ func (p *program) loadFromCommand(inst *instance, field *sketch.Expr, n *node) {
 
 // rewraps reports whether a function both reads and assigns a command's action.
 func (fn *function) rewraps(field *sketch.Expr) bool {
-	if field.Kind != sketch.Function {
+	if field.Kind != sketch.Function && field.Kind != sketch.Any {
 		return false
 	}
 	mentions, assigns := 0, false

@@ -65,12 +65,22 @@
 //  19. A field is an input if its struct reaches a decoder of settings. A string
 //     variable that nothing assigns is one for the linker.
 //  20. A test that only makes the program fail is no switch. One that returns an
-//     error never makes a send off by default. Nor is a value offered that a switch
-//     statement refuses.
+//     error makes a send off by default only if its inputs are bools. Nor is a value
+//     offered that a switch statement refuses. A helper's error counts if the helper
+//     makes it for an input that is given, and the caller does not just pass it on.
 //  21. A build tag is a switch if turning it round leaves a function out, and what
 //     takes its place calls nothing; or if it turns a bool round.
 //  22. An input that keeps most of a large program from running, or that ends it in
-//     an initialiser, picks a mode and is no switch.
+//     an initialiser or before much of it has run, picks a mode and is no switch.
 //  23. An input that replaces a function or an object stops the calls of the first
 //     one through that variable or field.
+//
+// # Libraries' users
+//
+//  24. Where the caller gives the destination, the module's own calls are findings of
+//     their own. What is left is for importers, and its triggers are the nearest
+//     exported functions, unless code that is not followed may be the caller.
+//  25. An HTTP client, a transport or a resolver is a container. What it holds is
+//     called by its requests, and where it is handed to code that is not followed.
+//     That is also called where it is put in, unless this is at start.
 package trigger

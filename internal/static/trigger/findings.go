@@ -29,6 +29,19 @@ type use struct {
 }
 
 func (s *search) answer(send Send) Answer {
+	found, asked := s.routesOf(send)
+	seen := make([]bool, len(send.Chains))
+	for i, chain := range send.Chains {
+		seen[i] = s.seesCallers(s.at(chain[0]))
+	}
+	if send.IsCallers {
+		found = s.forImporters(send, found, asked, seen)
+	}
+	return Answer{s.publish(found), asked, seen}
+}
+
+// routesOf returns a send's triggers, and which of its chains are only asked for.
+func (s *search) routesOf(send Send) (outcomes, []bool) {
 	d := s.newDescent(send)
 	d.descendFrom(send)
 	found := s.collect(func(id stateID) bool { return !id.isBelow() })
@@ -51,7 +64,7 @@ func (s *search) answer(send Send) Answer {
 			}
 		}
 	}
-	return Answer{s.publish(found), asked}
+	return found, asked
 }
 
 func (s *search) newDescent(send Send) *descent {

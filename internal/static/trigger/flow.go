@@ -28,6 +28,7 @@ type flow struct {
 	outside *atom
 
 	crowd crowd
+	idle  map[vertexID]bool // the bodies that only carriers hold, which nothing uses
 
 	pending []*node
 	wired   int // the instances before this have their nodes
@@ -37,7 +38,7 @@ func newFlow() flow {
 	return flow{
 		slots: map[string]*node{}, types: map[string]*atom{}, listings: map[listingKey]*atom{},
 		implemented: map[[2]string]bool{}, methods: map[[2]string]foundMethod{},
-		crowd:   newCrowd(),
+		crowd: newCrowd(), idle: map[vertexID]bool{},
 		virtual: map[string][]*site{}, loose: &node{}, outside: &atom{kind: outsideAtom},
 	}
 }
@@ -60,7 +61,7 @@ type atom struct {
 	listedIn *instance
 	listing  *sketch.Expr
 
-	isCalled bool
+	isCalled, isCarrier bool
 }
 
 type atomKind uint8
@@ -184,6 +185,11 @@ func (p *program) wire(inst *instance) {
 }
 
 func (p *program) wireStore(inst *instance, store *sketch.Store) {
+	if store.How == sketch.Equips || store.How == sketch.Fits {
+		s := p.siteAt(inst, store.Region, store.Pos)
+		s.stored = store
+		p.handOver(s, store.Value, true)
+	}
 	place := inst.expr(store.Place)
 	isCommands := place.Op == sketch.OpField && place.A != sketch.Unknown
 	if !place.Kind.HoldsCode() && !isCommands {
@@ -292,7 +298,7 @@ func (p *program) fill(inst *instance, e *sketch.Expr, n *node) {
 
 func (p *program) objectOf(symbol string) *atom {
 	if p.types[symbol] == nil {
-		p.types[symbol] = &atom{kind: objectAtom, symbol: symbol, maker: p.addVertex(vertex{})}
+		p.types[symbol] = &atom{kind: objectAtom, symbol: symbol, maker: p.addVertex(vertex{}), isCarrier: framework.Of(symbol).Role == framework.Carrier}
 	}
 	return p.types[symbol]
 }

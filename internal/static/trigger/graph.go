@@ -58,6 +58,7 @@ const (
 	reached  reach = 1 << iota // by any
 	atStart                    // by main or an initialiser, through no label
 	repeated                   // by something that repeats, through no label
+	byMain                     // by main, through no label
 )
 
 func (g *graph) addVertex(v vertex) vertexID {
@@ -114,7 +115,7 @@ func (g *graph) spread(r reach) {
 	var todo []vertexID
 	for i := range g.vertices {
 		v := &g.vertices[i]
-		if v.seen &^= r; v.root != "" && (r == reached || v.root != API) {
+		if v.seen &^= r; v.root == Start || v.root == Init && r != byMain || v.root == API && r == reached {
 			v.seen |= r
 			todo = append(todo, vertexID(i))
 		}

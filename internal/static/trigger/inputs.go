@@ -1,6 +1,7 @@
 package trigger
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/zerotelemetry/zerotelemetry/internal/static/trigger/framework"
@@ -132,9 +133,11 @@ func (p *program) rowValue(sc *scope, call *sketch.Call, row *framework.Row, res
 	case framework.WithDefault, framework.WithEnv, framework.Pass:
 		return p.refined(sc, call, row, result.Kind)
 	case framework.Setting:
-		return p.settingValue(row.Library, p.keyIn(sc, call, row), result.Kind, p.constant(result.Kind.Zero()), true)
+		return p.settingValue(row.Library, p.keyIn(sc, call, row), result.Kind, p.constant(result.Kind.Zero()), read)
 	case framework.IsSet:
-		return term.Not(term.Equal(p.settingValue(row.Library, p.keyIn(sc, call, row), sketch.Text, p.constant(""), true), p.constant("")))
+		return term.Not(term.Equal(p.settingValue(row.Library, p.keyIn(sc, call, row), sketch.Text, p.constant(""), tested), p.constant("")))
+	case framework.FlagGiven:
+		return p.flagGiven(p.nameIn(sc, call, row.Name))
 	case framework.Section:
 		if key := p.keyIn(sc, call, row); key != "" {
 			return term.List([]string{key})
@@ -205,20 +208,37 @@ func (p *program) flagValue(sc *scope, call *sketch.Call, row *framework.Row, ki
 	if name == "" {
 		return term.Unknown
 	}
-	fallback := p.constant(plain(kind).Zero())
+	fallback := p.constant(cmp.Or(row.Default, plain(kind).Zero()))
 	if given := argument(call, row.Value); given != sketch.NotGiven {
 		fallback = p.orZero(p.value(sc, given), kind)
 	}
+	return term.Read(term.Input{Kind: term.Flag, Name: name}, typeOf(kind), p.flagVariables(sc, call, row, typeOf(kind), fallback), 0)
+}
+
+// flagVariables puts the variables that stand in for a flag before its default.
+func (p *program) flagVariables(sc *scope, call *sketch.Call, row *framework.Row, typ term.Type, fallback *term.Term) *term.Term {
 	if given := argument(call, row.Env); given != sketch.NotGiven {
 		variables := p.value(sc, given).Elements()
 		if len(variables) == 0 {
 			variables = []string{p.nameIn(sc, call, row.Env)}
 		}
 		for _, variable := range variables {
-			fallback = p.envValue(variable, typeOf(kind), fallback, 0)
+			fallback = p.envValue(variable, typ, fallback, 0)
 		}
 	}
-	return term.Read(term.Input{Kind: term.Flag, Name: name}, typeOf(kind), fallback, 0)
+	return fallback
+}
+
+func (p *program) flagGiven(name string) *term.Term {
+	if name == "" {
+		return term.Unknown
+	}
+	none := p.constant("")
+	fallback := none
+	for _, c := range p.callsNaming(framework.Flag, name) {
+		fallback = p.flagVariables(p.scopeOf(c.inst), c.call, c.row, term.Text, fallback)
+	}
+	return term.Not(term.Equal(term.Read(term.Input{Kind: term.Flag, Name: name}, term.Text, fallback, 0), none))
 }
 
 // definedFlag reads a flag by name. Of several definitions, the nearest count.

@@ -27,7 +27,7 @@ func (p *program) judge(v vertexID, region *sketch.Region) stopSet {
 	switch {
 	case fails == Start && (verdict.Off || verdict.Unsure):
 		return nil
-	case verdict.Off && !isFailing:
+	case verdict.Off && (!isFailing || isOptIn(verdict)):
 		stops = stopSet{{id: isOff}, {id: mayBeOff}}
 	case verdict.Off || verdict.Unsure:
 		stops = stopSet{{id: mayBeOff}}
@@ -47,6 +47,11 @@ func (p *program) judge(v vertexID, region *sketch.Region) stopSet {
 		}
 	}
 	return stops
+}
+
+// isOptIn tells a feature that waits to be turned on from a missing token or address.
+func isOptIn(verdict *term.Verdict) bool {
+	return len(verdict.Stops) > 0 && !slices.ContainsFunc(verdict.Stops, func(s term.Stop) bool { return s.Type != term.Bool })
 }
 
 func (p *program) stopOf(s term.Stop, tested int32) stopSet {
@@ -96,15 +101,20 @@ const (
 )
 
 // picksMode reports whether most of the program's own functions run only by way
-// of a vertex.
+// of a vertex, or many of them if the other way ends the program.
 func (p *program) picksMode(v vertexID) bool {
-	if !p.has(v, atStart) || !p.isNearMain(v, maxModeDepth, map[vertexID]int{}) {
+	ends := p.regionOf(v).Marks&sketch.Ending != 0
+	if !p.has(v, atStart) || !ends && !p.isNearMain(v, maxModeDepth, map[vertexID]int{}) {
 		return false
 	}
 	if p.ownAtStart == 0 {
 		p.ownAtStart = p.countWithout(noVertex)
 	}
-	return p.ownAtStart >= minModeSize && p.countWithout(v) < p.ownAtStart/2
+	if p.ownAtStart < minModeSize {
+		return false
+	}
+	left := p.countWithout(v)
+	return left < p.ownAtStart/2 || ends && p.ownAtStart-left >= minModeSize
 }
 
 func (p *program) isNearMain(v vertexID, depth int, tried map[vertexID]int) bool {

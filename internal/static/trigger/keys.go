@@ -9,14 +9,25 @@ import (
 	"github.com/zerotelemetry/zerotelemetry/internal/static/trigger/term"
 )
 
+// An access says how a key is asked for.
+type access uint8
+
+const (
+	read    access = iota
+	decoded        // only the keys that the library knows of have variables
+	tested         // for having a value, which a flag's default does not give it
+)
+
 // settingValue reads a key, with the defaults, variables and flags that the
-// program gives it in the same library. A decoder, unlike a getter, looks for the
-// variables only of keys that it knows.
-func (p *program) settingValue(library, key string, kind sketch.Kind, fallback *term.Term, isGetter bool) *term.Term {
+// program gives it in the same library.
+func (p *program) settingValue(library, key string, kind sketch.Kind, fallback *term.Term, how access) *term.Term {
 	if key == "" {
 		return term.Unknown
 	}
-	fallback = p.settingDefault(library, key, kind, fallback)
+	if how == tested && len(p.callsNaming(framework.Default, key)) > 0 {
+		return term.Unknown
+	}
+	fallback = p.settingDefault(library, key, kind, fallback, how)
 	bound := p.callsNaming(framework.BindFlag, key)
 	if len(bound) == 0 && len(p.callsNaming(framework.Flag, key)) > 0 {
 		bound = slices.DeleteFunc(slices.Clone(p.callsNaming(framework.BindFlag, "")), func(c rowCall) bool { return c.row.Name != framework.None || c.row.Library != library })
@@ -32,12 +43,12 @@ func (p *program) settingValue(library, key string, kind sketch.Kind, fallback *
 			continue
 		}
 		// A default that the program sets outranks the flag's.
-		if len(p.callsNaming(framework.Default, key)) == 0 {
+		if len(p.callsNaming(framework.Default, key)) == 0 && how != tested {
 			fallback = value
 		}
 		fallback = term.Read(flag, typeOf(kind), fallback, 0)
 	}
-	isAutomatic := len(p.callsIn(library, framework.AutoEnv)) > 0 && (isGetter || len(bound)+len(p.callsNaming(framework.Default, key)) > 0)
+	isAutomatic := len(p.callsIn(library, framework.AutoEnv)) > 0 && (how != decoded || len(bound)+len(p.callsNaming(framework.Default, key)) > 0)
 	for _, c := range p.callsNaming(framework.BindEnv, key) {
 		isAutomatic = isAutomatic || len(c.call.Args) == c.row.Name+1
 		for i := c.row.Name + 1; i < len(c.call.Args); i++ {
@@ -100,7 +111,7 @@ func (p *program) lookedUp(c rowCall) string {
 	return ""
 }
 
-func (p *program) settingDefault(library, key string, kind sketch.Kind, fallback *term.Term) *term.Term {
+func (p *program) settingDefault(library, key string, kind sketch.Kind, fallback *term.Term, how access) *term.Term {
 	var given []*term.Term
 	isOpen := false // some default could not be read
 	sameLibrary := func(c rowCall) bool { return strings.HasPrefix(c.row.Library, library) }
@@ -126,7 +137,7 @@ func (p *program) settingDefault(library, key string, kind sketch.Kind, fallback
 		}
 	}
 	// A flag of the key's name may be bound with all of its set.
-	if len(given) == 0 {
+	if len(given) == 0 && how != tested {
 		for _, c := range p.callsNaming(framework.Flag, key) {
 			if _, value, ok := p.flagValue(p.scopeOf(c.inst), c.call, c.row, kind).Reads(); ok {
 				given = append(given, value)

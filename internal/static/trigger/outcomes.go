@@ -63,6 +63,7 @@ func (all outcomes) sortedKeys() []triggerKey {
 
 // publish applies rule 15, and the end of rule 14.
 func (p *program) publish(all outcomes) []Trigger {
+	delete(all, triggerKey{kind: None})
 	// What only one program makes is not there for another to call.
 	possible := maps.Clone(all)
 	if maps.DeleteFunc(possible, func(_ triggerKey, o outcome) bool { return p.needsTwoPrograms(o.stops) }); len(possible) > 0 {

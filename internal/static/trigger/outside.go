@@ -1,6 +1,8 @@
 package trigger
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/zerotelemetry/zerotelemetry/internal/static/trigger/framework"
@@ -38,6 +40,10 @@ func (p *program) callOutside(s *site, index int32) {
 	first, _, _ := strings.Cut(path, "/")
 	for _, arg := range call.Args[1:] {
 		switch kind := s.inst.expr(arg).Kind; {
+		case s.inst.isCarrier(arg):
+			if p.rowOf(call.Symbol).Role != framework.Pass {
+				p.request(s, arg)
+			}
 		case kind == sketch.Any:
 			p.handAsAny(s, arg, strings.Contains(first, ".") || p.rowOf(call.Symbol).Role == framework.Reflect)
 		case kind == sketch.Interface || kind == sketch.Function && !wraps:
@@ -113,8 +119,21 @@ func (p *program) wireRow(s *site, index int32, row *framework.Row) {
 				p.commandsIn(s, a.symbol, formatOf(row), nil)
 			}
 		})
-	default:
+	case framework.Request:
+		p.request(s, call.Args[0])
 		p.callOutside(s, index)
+	case framework.Flag: // its functions run only if it is given
+		inst := s.inst
+		if slices.ContainsFunc(call.Args, func(arg sketch.Ref) bool { return inst.expr(arg).Kind == sketch.Function }) {
+			s = p.under(s, &label{Command, func() []string { return []string{"-" + cmp.Or(p.nameIn(p.scopeOf(inst), call, row.Name), "*")} }}, noVertex)
+		}
+		p.callOutside(s, index)
+	default:
+		if p.callOutside(s, index); row.Role == framework.Pass && s.inst.expr(call.Args[0]).Kind == sketch.Holder {
+			for _, ref := range s.inst.results[index] {
+				p.pour(p.nodeOf(s.inst, call.Args[0]), p.nodeOf(s.inst, ref))
+			}
+		}
 	}
 }
 

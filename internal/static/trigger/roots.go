@@ -169,7 +169,6 @@ func (p *program) followChannels() {
 // moveAskedWork applies rule 12, by exchanging what an edge starts from with what
 // it needs.
 func (p *program) moveAskedWork() {
-	p.spread(atStart)
 	for i := range len(p.edges) {
 		e := p.edges[i]
 		if !p.isOpen(&e, reached) || !p.has(e.from, atStart) || p.has(e.needs, atStart) || p.vertices[e.to].label != nil {

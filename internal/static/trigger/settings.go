@@ -1,6 +1,7 @@
 package trigger
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -73,10 +74,11 @@ func (p *program) bindDecoding(d decoding) {
 
 type structWalk struct {
 	*program
-	format  *framework.Row
-	library string
-	isUsers bool // the data is known to be the user's
-	isKeyed bool
+	format    *framework.Row
+	library   string
+	isUsers   bool // the data is known to be the user's
+	isKeyed   bool
+	envPrefix string
 	// The JSON files that a library reads are mostly credentials and state.
 	onlyBools bool
 }
@@ -97,7 +99,7 @@ func (w structWalk) walk(symbol, prefix string, outer []string) {
 	}
 	for _, field := range w.structs[symbol].Fields {
 		name, options, isTagged := w.tagOf(field)
-		if _, isArgument := lookUpTag(field, "arg"); name == "-" || isArgument && w.format.CommandTag != "" {
+		if _, isArgument := lookUpTag(field, "arg"); name == "-" || isArgument && w.format.CommandTag != "" || w.format.Dashed && slices.Contains(options, "positional") {
 			continue
 		}
 		if name == "" {
@@ -116,7 +118,11 @@ func (w structWalk) walk(symbol, prefix string, outer []string) {
 		default:
 			inner += name + w.separator()
 		}
-		w.walk(field.Type, inner, append(slices.Clip(outer), symbol))
+		below := w
+		if own, ok := lookUpTag(field, w.format.EnvPrefixTag); ok {
+			below.envPrefix += own
+		}
+		below.walk(field.Type, inner, append(slices.Clip(outer), symbol))
 	}
 }
 
@@ -130,6 +136,12 @@ func (w structWalk) tagOf(field sketch.Field) (name string, options []string, is
 	for _, key := range w.format.Tags {
 		if tag, ok := lookUpTag(field, key); ok {
 			parts := strings.Split(tag, ",")
+			if w.format.Dashed && tag != "-" {
+				if i := slices.IndexFunc(parts, func(part string) bool { return strings.HasPrefix(strings.TrimSpace(part), "--") }); i >= 0 {
+					name = strings.TrimSpace(parts[i])[2:]
+				}
+				return name, parts, name != ""
+			}
 			return parts[0], parts[1:], parts[0] != ""
 		}
 	}
@@ -192,9 +204,8 @@ func (w structWalk) bind(symbol string, field sketch.Field, prefix, name string,
 	if text := option(options, "default"); text != "" {
 		b.fallback, b.hasDefault = text, true
 	}
-	if variables, ok := lookUpTag(field, w.format.EnvTag); ok {
-		variable, _, _ := strings.Cut(variables, ",")
-		b.input = term.Input{Kind: term.Env, Name: variable}
+	if variable := w.variableOf(field, options); variable != "" {
+		b.input = term.Input{Kind: term.Env, Name: w.envPrefix + variable}
 		add(b)
 	}
 	if b.input = (term.Input{Kind: term.Kind(w.format.As), Name: prefix + name}); w.format.Spell == "upper" {
@@ -203,6 +214,21 @@ func (w structWalk) bind(symbol string, field sketch.Field, prefix, name string,
 	if name != "" {
 		add(b)
 	}
+}
+
+// variableOf returns the first variable that a field's tags give it besides its name.
+func (w structWalk) variableOf(field sketch.Field, options []string) string {
+	if !w.format.Dashed {
+		variables, _ := lookUpTag(field, w.format.EnvTag)
+		variable, _, _ := strings.Cut(variables, ",")
+		return variable
+	}
+	for _, o := range options {
+		if key, variable, _ := strings.Cut(strings.TrimSpace(o), ":"); key == w.format.EnvTag && key != "" {
+			return cmp.Or(variable, strings.ToUpper(field.Name))
+		}
+	}
+	return ""
 }
 
 // bound returns a field's value once the decoders have run. A struct that is
@@ -239,7 +265,7 @@ func (p *program) bound(initial *term.Term, kind sketch.Kind, bindings []binding
 		case term.Env:
 			value = p.envValue(b.input.Name, typeOf(kind), value, 0)
 		case term.Config:
-			value = p.settingValue(b.library, b.input.Name, kind, value, false)
+			value = p.settingValue(b.library, b.input.Name, kind, value, decoded)
 		default:
 			value = term.Read(b.input, typeOf(kind), value, 0)
 		}

@@ -19,7 +19,10 @@ type Program struct {
 }
 
 // A Send is the chains of the findings that lead to one place and destination.
-type Send struct{ Chains [][]Step }
+type Send struct {
+	Chains    [][]Step
+	IsCallers bool // the caller alone gives the destination
+}
 
 // A Step is a place in a function.
 type Step struct {
@@ -33,6 +36,8 @@ type Answer struct {
 
 	// Asked marks the chains whose findings no unasked route is seen to pass.
 	Asked []bool
+	// Seen marks those whose callers are all seen, but for importers.
+	Seen []bool
 }
 
 // A Trigger is one thing that makes a send happen.
@@ -100,7 +105,7 @@ func find(source Program, sends []Send, steps int) (all []Answer) {
 			panic(cause)
 		}
 		for _, send := range sends[len(all):] {
-			all = append(all, Answer{[]Trigger{{Kind: Unknown, Default: Unsure, Route: send.Chains[0]}}, make([]bool, len(send.Chains))})
+			all = append(all, Answer{[]Trigger{{Kind: Unknown, Default: Unsure, Route: send.Chains[0]}}, make([]bool, len(send.Chains)), make([]bool, len(send.Chains))})
 		}
 	}()
 	p := link(source)
@@ -119,6 +124,8 @@ func find(source Program, sends []Send, steps int) (all []Answer) {
 	p.findRoots()
 	p.followChannels()
 	p.labelRegions()
+	p.spread(atStart)
+	p.waitForRequests()
 	p.moveAskedWork()
 	p.markRepeated()
 

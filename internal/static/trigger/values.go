@@ -284,7 +284,9 @@ func (p *program) scopeOfCall(sc *scope, call *sketch.Call, t target) *scope {
 // returns with an error is taken not to be used.
 func (p *program) resultOf(sc *scope, body, index int32) *term.Term {
 	results := sc.inst.Bodies[body].Results
-	if int(index) >= len(results) || results[index] == sketch.NoLocal {
+	if int(index) == len(results)-1 && results[index] == sketch.NoLocal {
+		return p.refusal(sc, body)
+	} else if int(index) >= len(results) || results[index] == sketch.NoLocal {
 		return term.Unknown
 	}
 	writes := slices.DeleteFunc(slices.Clone(sc.inst.writesTo(results[index])), func(w write) bool { return w.How == sketch.Fails })
@@ -304,6 +306,21 @@ func (p *program) resultOf(sc *scope, body, index int32) *term.Term {
 		return term.If(p.value(sc, built), term.Union(all...), term.Unknown)
 	}
 	return term.Union(all...)
+}
+
+// refusal is the error that a body returns: it is not nil if an opt-out is given.
+// One for want of an input is left out, as rule 20 has it.
+func (p *program) refusal(sc *scope, body int32) *term.Term {
+	result := term.Unknown
+	for _, region := range sc.inst.Bodies[body].Refusals {
+		cond := p.guard(sc, region, sketch.NoRegion, true)
+		if verdict := term.Not(cond).Judge(); !verdict.Off && !verdict.Unsure && len(verdict.Stops) > 0 && !slices.ContainsFunc(verdict.Stops, func(s term.Stop) bool {
+			return s.Text == "" && s.Type != term.Bool || s.Type == term.Number || s.Type == term.Text && s.Kind != term.Env
+		}) {
+			result = term.If(cond, p.constant(term.NotNil), result)
+		}
+	}
+	return result
 }
 
 // guard joins the conditions on the way to a region, from where that way leaves

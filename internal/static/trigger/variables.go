@@ -60,7 +60,7 @@ func (p *program) written(sc *scope, w write) *term.Term {
 	switch {
 	case w.flag != nil:
 		return p.flagValue(sc, w.flag, framework.Of(w.flag.Symbol), sc.inst.expr(w.Place).Kind)
-	case w.How == sketch.Changes:
+	case w.How == sketch.Changes || w.How == sketch.Equips:
 		return term.Unknown
 	}
 	return p.value(sc, w.Value)

@@ -63,6 +63,11 @@ const (
 	EnvPrefix   Role = "envprefix"
 	EnvSpelling Role = "envspelling"
 	List        Role = "list"
+	Carrier     Role = "carrier"
+	Request     Role = "request"
+	FlagGiven   Role = "flaggiven"
+	NewError    Role = "newerror"
+	Printf      Role = "printf"
 	Defaults    Role = "defaults"
 	Decode      Role = "decode"
 	File        Role = "file"
@@ -79,7 +84,7 @@ var roles = []Role{
 	Handler, Group, Subrouter, Registrar, Event, Key, Keypress, Accept, Reflect,
 	Go, Timer, Schedule, Every, Sleep, Exit, Fatal,
 	Env, Setenv, Ambient, Flag, GetFlag, WithDefault, WithEnv, Setting, Section, Informs, Default, BindEnv, BindFlag, Defaults,
-	IsSet, Store, AutoEnv, EnvPrefix, EnvSpelling, List,
+	Carrier, Request, FlagGiven, Printf, NewError, IsSet, Store, AutoEnv, EnvPrefix, EnvSpelling, List,
 	Decode, File, Pass, Assign, Literal, Apply, Format, Implicit,
 }
 
@@ -92,15 +97,16 @@ type Row struct {
 	Library string // the first path of its section
 	As      string
 	Root    bool
+	Default string   // of a flag that takes none
 	Fields  []string // each may list alternatives, as "A|B"
 
 	Name, Path, Method, Value, Into, From, Env, Alias int
 
 	// These are for formats.
-	Tags, Run                                 []string
-	Spell                                     string
-	DefaultTag, EnvTag, PrefixTag, CommandTag string
-	OnlyFiles                                 bool
+	Tags, Run                                               []string
+	Spell                                                   string
+	DefaultTag, EnvTag, PrefixTag, EnvPrefixTag, CommandTag string
+	OnlyFiles, Dashed                                       bool
 }
 
 var (

@@ -65,13 +65,13 @@ func addRows(all map[string]map[string]*Row, paths []string, line string) error 
 
 func (r *Row) set(option string) (err error) {
 	key, value, _ := strings.Cut(option, "=")
-	texts := map[string]*string{"as": &r.As}
+	texts := map[string]*string{"as": &r.As, "default": &r.Default}
 	if r.Role == Format {
-		texts = map[string]*string{"as": &r.As, "spell": &r.Spell, "default": &r.DefaultTag, "env": &r.EnvTag, "prefix": &r.PrefixTag, "command": &r.CommandTag}
+		texts = map[string]*string{"as": &r.As, "spell": &r.Spell, "default": &r.DefaultTag, "env": &r.EnvTag, "prefix": &r.PrefixTag, "envprefix": &r.EnvPrefixTag, "command": &r.CommandTag}
 	}
 	numbers := map[string]*int{"name": &r.Name, "path": &r.Path, "method": &r.Method, "value": &r.Value, "into": &r.Into, "from": &r.From, "env": &r.Env, "alias": &r.Alias}
 	lists := map[string]*[]string{"fields": &r.Fields, "tags": &r.Tags, "run": &r.Run}
-	marks := map[string]*bool{"root": &r.Root, "files": &r.OnlyFiles}
+	marks := map[string]*bool{"root": &r.Root, "files": &r.OnlyFiles, "dashed": &r.Dashed}
 	switch {
 	case texts[key] != nil:
 		*texts[key] = value

@@ -61,10 +61,7 @@ func (d *drawer) assignTo(target ast.Expr, end token.Pos, source func(to types.T
 			how = Defines
 		}
 		if v, ok := d.Info.ObjectOf(target).(*types.Var); ok && isError(typ) {
-			// Errors are many, so only the last that a variable was given is known.
-			if d.errors[v] = value; d.fn.Exprs[value].Op != OpResult {
-				d.errors[v] = Unknown
-			}
+			d.errors[v] = givenError{value, d.region}
 		} else if d.kind(typ) != Opaque {
 			d.store(d.name(target), value, end, how)
 		}
@@ -77,13 +74,21 @@ func (d *drawer) assignTo(target ast.Expr, end token.Pos, source func(to types.T
 		if typ != nil {
 			value = d.as(value, typ)
 		}
-		d.store(d.placeOf(target), value, end, Assigns)
+		place, how := d.expr(target), Assigns
+		if e := d.fn.Exprs[place]; e.Op == OpIndex && e.Text != "" {
+			if how = Equips; d.holderOf(place) == Unknown {
+				d.fn.Stores = append(d.fn.Stores, Store{Unknown, value, d.region, d.pos(end), how})
+			}
+		}
+		d.store(d.holderOf(place), value, end, how)
 	}
 }
 
 // placeOf returns the local, variable or field that holds an expression, if any does.
-func (d *drawer) placeOf(e ast.Expr) Ref {
-	for place := d.expr(e); ; place = d.fn.Exprs[place].A {
+func (d *drawer) placeOf(e ast.Expr) Ref { return d.holderOf(d.expr(e)) }
+
+func (d *drawer) holderOf(place Ref) Ref {
+	for ; ; place = d.fn.Exprs[place].A {
 		switch d.fn.Exprs[place].Op {
 		case OpLocal, OpGlobal, OpField:
 			return place
@@ -99,7 +104,10 @@ func (d *drawer) leave(s *ast.ReturnStmt) (fails bool) {
 	declared := d.signature.Results()
 	how := Returns
 	if n := declared.Len(); n > 0 && len(s.Results) == n && isError(declared.At(n-1).Type()) && d.isFailure(s.Results[n-1], n) {
-		how = Fails
+		if how = Fails; d.isOwnError(s.Results[n-1]) {
+			body := &d.fn.Bodies[d.fn.Regions[d.region].Body]
+			body.Refusals = append(body.Refusals, d.region)
+		}
 	}
 	d.isUnused = declared.Len() > 1
 	defer func() { d.isUnused = false }()
@@ -122,24 +130,6 @@ func (d *drawer) leave(s *ast.ReturnStmt) (fails bool) {
 		d.give(d.fn.Bodies[d.fn.Regions[d.region].Body].Results[i], declared.At(i).Type(), value, s.End(), how)
 	}
 	return how == Fails
-}
-
-// isFailure tells an error that is made or passed on from the outcome of some
-// other work, as in "return runOffline()".
-func (d *drawer) isFailure(e ast.Expr, results int) bool {
-	call, ok := ast.Unparen(e).(*ast.CallExpr)
-	if !ok {
-		return !d.Info.Types[e].IsNil()
-	}
-	if typ := d.Info.TypeOf(call); typ != nil && !types.IsInterface(typ) {
-		return true // it is never nil as an error
-	}
-	for _, arg := range call.Args {
-		if isError(d.Info.TypeOf(arg)) || d.Info.Types[arg].Value != nil && d.kind(d.Info.TypeOf(arg)) == Text {
-			return true
-		}
-	}
-	return results > 1
 }
 
 func (d *drawer) give(result int32, typ types.Type, value Ref, end token.Pos, how How) {

@@ -2,8 +2,10 @@ package sketch
 
 import (
 	"go/ast"
+	"go/constant"
 	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/types/typeutil"
 
@@ -37,6 +39,14 @@ func (d *drawer) call(e *ast.CallExpr, marks Marks) results {
 	}
 	call, callee := d.callee(e)
 	row := framework.Of(call.Symbol)
+	if row.Role == framework.Printf {
+		if text, ok := d.formatted(e); ok {
+			return only(text)
+		}
+	}
+	if row.Role == framework.Printf || row.Role == framework.NewError {
+		row = noFacts.row
+	}
 	if callee != nil && callee.Origin().Signature().TypeParams().Len() > 0 {
 		d.instantiate(callee.Origin(), signature, e)
 		signature = callee.Origin().Signature() // arguments become interfaces there
@@ -69,11 +79,32 @@ func (d *drawer) call(e *ast.CallExpr, marks Marks) results {
 			}
 			typ = tuple.At(i).Type()
 		}
-		if row.Role == framework.Apply && isError(typ) || row.Role == framework.Pass && i == 0 && d.kind(typ) == Opaque {
+		if (row.Role == framework.Apply || row.Role == "") && isError(typ) || (row.Role == framework.Pass || row.Role == framework.List) && i == 0 && d.kind(typ) == Opaque {
 			return d.emit(Expr{Op: OpResult, Kind: Pointer, A: index, B: int32(i)})
 		}
 		return d.result(index, i, typ)
 	}
+}
+
+// formatted makes a concatenation of a format that only puts strings in.
+func (d *drawer) formatted(e *ast.CallExpr) (Ref, bool) {
+	format := d.Info.Types[e.Args[0]].Value
+	if format == nil || e.Ellipsis.IsValid() || slices.ContainsFunc(e.Args[1:], func(arg ast.Expr) bool {
+		typ, isBasic := d.Info.TypeOf(arg).(*types.Basic)
+		return !isBasic || typ.Info()&types.IsString == 0
+	}) {
+		return Unknown, false
+	}
+	text := strings.ReplaceAll(constant.StringVal(format), "%v", "%s")
+	parts := strings.Split(text, "%s")
+	if len(parts) != len(e.Args) || strings.Count(text, "%") != len(parts)-1 || strings.ContainsAny(text, " \n") { // a name has no spaces
+		return Unknown, false
+	}
+	joined := d.text(Text, parts[0])
+	for i, arg := range e.Args[1:] {
+		joined = d.op(OpConcat, Text, d.op(OpConcat, Text, joined, d.expr(arg)), d.text(Text, parts[i+1]))
+	}
+	return joined, true
 }
 
 // instantiate tells a generic function which struct it is to return, as the zero

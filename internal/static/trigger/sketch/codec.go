@@ -48,6 +48,7 @@ func codeBody(c *wire.Coder, b *Body) {
 	wire.Number(c, &b.Region)
 	wire.List(c, &b.Params, wire.Number)
 	wire.List(c, &b.Results, wire.Number)
+	wire.List(c, &b.Refusals, wire.Number)
 	wire.Bool(c, &b.Event)
 	wire.Bool(c, &b.Adapts)
 }

@@ -40,7 +40,7 @@ type drawer struct {
 	// These are of the declaration at hand.
 	fn      Func
 	locals  map[*types.Var]int32
-	errors  map[*types.Var]Ref // what each error variable was last given, if a row says so
+	errors  map[*types.Var]givenError // what each error variable was last given
 	hasGoto bool
 	place
 }
@@ -62,7 +62,7 @@ func Draw(unit Unit) *Package {
 		typeTable: typeTable{pkg: unit.Pkg, facts: map[types.Type]*typeFacts{}, symbols: map[types.Object]string{}, listed: map[string]bool{}},
 		declared:  map[*types.Func]*ast.FuncDecl{},
 		locals:    map[*types.Var]int32{},
-		errors:    map[*types.Var]Ref{},
+		errors:    map[*types.Var]givenError{},
 	}
 	for _, file := range unit.Files {
 		for _, decl := range file.Decls {

@@ -177,7 +177,7 @@ func (d *drawer) variable(v *types.Var, pos token.Pos) Ref {
 	kind := d.kind(v.Type())
 	switch {
 	case kind == Opaque || v.Name() == "_":
-		return d.errors[v]
+		return d.errorIn(v)
 	case v.Pkg() != nil && v.Parent() == v.Pkg().Scope():
 		global := Expr{Op: OpGlobal, Kind: kind, Text: d.symbol(v)}
 		if types.Unalias(v.Type()) == types.Typ[types.String] {
@@ -198,6 +198,9 @@ func (d *drawer) selector(e *ast.SelectorExpr) Ref {
 		return value
 	}
 	receiver, typ := d.receiver(e, selection)
+	if d.of(typ).row.Role == framework.Carrier { // the value does not keep its receiver
+		d.addCall(Call{Symbol: d.symbol(selection.Obj()), Args: []Ref{receiver}}, e)
+	}
 	if !types.IsInterface(typ) {
 		return d.name(e.Sel)
 	}
@@ -250,6 +253,9 @@ func (d *drawer) field(owner *typeFacts, field *types.Var, base Ref) Ref {
 	kind := d.kind(field.Type())
 	if kind == Opaque || owner.symbol == "" {
 		return Unknown
+	}
+	if owner.row.Role == framework.Carrier && kind.HoldsCode() {
+		return d.emit(Expr{Op: OpIndex, Kind: kind, A: base, Text: owner.symbol})
 	}
 	if owner.row.Role != framework.Command {
 		base = Unknown
@@ -338,6 +344,9 @@ func (d *drawer) assignable(value Ref, from, to types.Type) Ref {
 
 // as notes which methods the receiver of an interface value can call.
 func (d *drawer) as(value Ref, typ types.Type) Ref {
+	if facts := d.of(typ); facts.row.Role == framework.Carrier && value != Unknown {
+		return d.emit(Expr{Op: OpAs, Kind: Holder, A: value, Text: Carried})
+	}
 	if d.kind(typ) != Interface && d.kind(typ) != Any || !d.fn.Exprs[value].Kind.HoldsCode() {
 		return value
 	}

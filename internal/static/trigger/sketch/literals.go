@@ -115,6 +115,9 @@ func (d *drawer) structLiteral(e *ast.CompositeLit, owner *typeFacts, shape *typ
 	if len(owner.row.Fields) > 0 {
 		return d.literalAsCall(e, owner, members)
 	}
+	if owner.row.Role == framework.Carrier {
+		return d.carrierLiteral(members)
+	}
 	object := Unknown
 	if owner.row.Role == framework.Command {
 		object, d.listing = d.emit(Expr{Op: OpCommand, Kind: Holder, Text: owner.symbol, B: d.region}), Expr{}
@@ -140,6 +143,21 @@ func (d *drawer) structLiteral(e *ast.CompositeLit, owner *typeFacts, shape *typ
 		return d.emit(Expr{Op: OpNew, Kind: owner.kind, A: object})
 	}
 	return object
+}
+
+// carrierLiteral is a container of the code in its fields.
+func (d *drawer) carrierLiteral(members []member) Ref {
+	var held []Ref
+	for _, m := range members {
+		if value := d.as(d.convert(m.value, m.field.Type()), m.field.Type()); d.fn.Exprs[value].Kind.HoldsCode() {
+			held = append(held, value)
+			d.fn.Stores = append(d.fn.Stores, Store{Unknown, value, d.region, d.pos(m.value.End()), Fits})
+		}
+	}
+	if len(held) == 0 {
+		return d.emit(Expr{Op: OpNew, Kind: Holder})
+	}
+	return d.join(Holder, held)
 }
 
 // listByMember lists a literal's functions under its key press or, if they are

@@ -61,7 +61,7 @@ func (d *drawer) rangeStatement(s *ast.RangeStmt) outcome {
 	// A search through a list of names goes on only if it does for each.
 	if name, ok := s.Value.(*ast.Ident); ok && body.passes > True && body.exits&(byBreak|byContinue) == 0 {
 		if v, ok := d.Info.Defs[name].(*types.Var); ok && d.kind(v.Type()) == Text {
-			return outcome{d.emit(Expr{Op: OpEach, Kind: Bool, A: body.passes, B: d.local(v)}), body.exits, s.Pos()}
+			return outcome{passes: d.emit(Expr{Op: OpEach, Kind: Bool, A: body.passes, B: d.local(v)}), exits: body.exits, tested: s.Pos()}
 		}
 	}
 	return goesOn

@@ -66,6 +66,8 @@ type Body struct {
 	Region  int32
 	Params  []int32 // locals; the first is the receiver, and NoLocal is one that is of no interest
 	Results []int32
+	// Refusals are the regions that return an error of its own making.
+	Refusals []int32
 	// Event is set if it takes a request or a key press.
 	Event bool
 	// Adapts is set if what it does depends on a function, a command or a bool
@@ -81,7 +83,7 @@ type Region struct {
 	Parent     int32 // NoRegion for the outermost of a body
 	Body       int32
 	Cond       Ref
-	Refused    Ref // for a case, when its switch ends in a failure instead
+	Refused    Ref // for a case, when its switch or its chain of tests ends in a failure instead
 	Awaits     Ref // the channel from which a loop takes the work that it does here
 	Start, End Pos
 	Tested     Pos // where Cond is
@@ -101,6 +103,7 @@ const (
 	Repeats
 	Rest     // what follows an early exit
 	Failing  // and that exit returns an error
+	Ending   // or ends the program
 	Loop     // the body of a loop
 	Keypress // a type switch's case for a key press
 	Accepted // what follows, in a loop, the wait for a connection
@@ -130,6 +133,9 @@ const (
 	Unknown Ref = iota
 	True
 )
+
+// Carried is the method that a carrier calls on the objects that it holds.
+const Carried = "RoundTrip"
 
 // NotGiven is the argument of a Call for a field that a literal leaves out.
 const NotGiven Ref = -1
@@ -166,7 +172,7 @@ const (
 	OpEntry      // the element A, under the constant key Text
 	OpKeyed      // A, listed under the name B
 	OpBound      // A, bound to the key press Text; unless B is Unknown, only if the type that B names is a key
-	OpIndex      // A[B]
+	OpIndex      // A[B], or a field of A if Text, its type, is a carrier
 	OpSlice      // A[B:]
 	OpAddress    // &A
 	OpTag        // whether the build tag Text is as it is now, which is set if A is 1
@@ -194,7 +200,7 @@ const (
 	Function
 	Interface
 	Any    // an empty interface or a type parameter
-	Holder // a command, a channel, or a container of code
+	Holder // a command, a carrier, a channel, or a container of code
 )
 
 // HoldsCode reports whether values of the kind can lead to a function.
@@ -239,8 +245,10 @@ const (
 	Defines     // a declaration, or a field of a literal
 	Changes     // an element, or some value that is not followed
 	Returns
-	Fails // a return with an error
-	Sends // on the channel Place
+	Fails  // a return with an error
+	Sends  // on the channel Place
+	Equips // a field of the carrier Place
+	Fits   // a field of a carrier's literal; there is no Place
 )
 
 // Split returns the path and the member of a symbol.

@@ -15,9 +15,10 @@ import (
 // ends the program with a failure counts as going on: that is no way to turn a
 // send off, and a setting that a program insists on is not one that is left out.
 type outcome struct {
-	passes Ref // or never
-	exits  exits
-	tested token.Pos
+	passes  Ref // or never
+	exits   exits
+	tested  token.Pos
+	refused Ref // when a chain of tests ends in a failure
 }
 
 const never Ref = -1
@@ -29,6 +30,7 @@ const (
 	withError
 	byBreak
 	byContinue
+	byExit
 )
 
 var goesOn = outcome{passes: True}
@@ -42,7 +44,7 @@ func (d *drawer) block(statements []ast.Stmt, end token.Pos) outcome {
 			d.open(True, s.Pos(), s.Pos(), end, 0)
 		}
 		next := d.statement(s)
-		all.exits |= next.exits
+		all.exits, all.refused = all.exits|next.exits, next.refused
 		if all.passes == never || next.passes == never {
 			all.passes = never
 			continue
@@ -52,6 +54,8 @@ func (d *drawer) block(statements []ast.Stmt, end token.Pos) outcome {
 			marks := Rest
 			if next.exits == withError {
 				marks |= Failing
+			} else if next.exits == byExit {
+				marks |= Ending
 			}
 			d.open(next.passes, next.tested, s.End(), end, marks)
 		}
@@ -103,7 +107,7 @@ func (d *drawer) statement(s ast.Stmt) outcome {
 				if d.fn.Role == Init {
 					return goesOn // nothing is left of the program
 				}
-				return outcome{passes: never, exits: quietly}
+				return outcome{passes: never, exits: byExit}
 			}
 		} else {
 			d.expr(s.X)
@@ -166,12 +170,17 @@ func (d *drawer) endsFatally(statements []ast.Stmt) bool {
 	if last == nil {
 		return false
 	}
-	call, ok := last.X.(*ast.CallExpr)
-	if !ok {
-		return false
+	for call, ok := last.X.(*ast.CallExpr); ok; {
+		role := d.rowOf(call).Role
+		if role == framework.Fatal || role == framework.Exit && !d.endsQuietly(call) || typeutil.Callee(d.Info, call) == types.Universe.Lookup("panic") {
+			return true
+		}
+		method, isMethod := call.Fun.(*ast.SelectorExpr)
+		if ok = isMethod; ok {
+			call, ok = method.X.(*ast.CallExpr)
+		}
 	}
-	role := d.rowOf(call).Role
-	return role == framework.Fatal || role == framework.Exit && !d.endsQuietly(call) || typeutil.Callee(d.Info, call) == types.Universe.Lookup("panic")
+	return false
 }
 
 // accepts reports whether a statement waits for a connection.
@@ -202,11 +211,30 @@ func (d *drawer) jump(s *ast.BranchStmt) outcome {
 func (d *drawer) ifStatement(s *ast.IfStmt) outcome {
 	d.statement(s.Init)
 	cond := d.expr(s.Cond)
+	if d.passesErrorOn(s, cond) {
+		cond = Unknown
+	}
+	first := len(d.fn.Regions)
 	yes, no := d.branch(cond, s.Cond.Pos(), s.Body, s.Body.List, 0), goesOn
+	refused := Unknown
 	if s.Else != nil {
+		second := len(d.fn.Regions)
 		no = d.branch(d.not(cond), s.Cond.Pos(), s.Else, []ast.Stmt{s.Else}, 0)
+		// A chain of tests that ends in a failure is like such a switch.
+		if block, isLast := s.Else.(*ast.BlockStmt); isLast && d.endsFatally(block.List) {
+			refused = d.not(cond)
+		} else if !isLast && no.refused != Unknown {
+			refused = d.and(d.not(cond), no.refused)
+			for i := range d.fn.Regions[second:] {
+				if region := &d.fn.Regions[second+i]; region.Refused == no.refused {
+					region.Refused = refused
+				}
+			}
+		}
+		d.fn.Regions[first].Refused = refused
 	}
 	joined := d.choose(cond, yes, no)
+	joined.refused = refused
 	joined.tested = s.Cond.Pos()
 	return joined
 }

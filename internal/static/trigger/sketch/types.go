@@ -83,7 +83,7 @@ func pointee(typ types.Type) types.Type {
 
 func (t *typeTable) classify(typ types.Type, facts *typeFacts) Kind {
 	switch {
-	case facts.row.Role == framework.Command:
+	case facts.row.Role == framework.Command || facts.row.Role == framework.Carrier:
 		return Holder
 	case facts.symbol == "sync/atomic Bool":
 		return Bool

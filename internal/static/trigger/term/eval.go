@@ -122,10 +122,13 @@ func (t *Term) compute(a *assumption, previous value) value {
 }
 
 // read lets an input that stands in for another count as if that one were left
-// out: a variable that gives a flag its default is a switch.
+// out: a variable that gives a flag its default is a switch. An empty variable
+// is one that is left out, as most libraries have it.
 func (t *Term) read(a *assumption, previous value) value {
 	fallback := t.operands[0]
 	switch {
+	case t.input == a.input && a.text == "" && t.typ == Text && t.input.Kind == Env:
+		return fallback.eval(byDefault, previous)
 	case t.input == a.input && (a.text != "" || t.typ == Text):
 		return t.typ.parse(a.text)
 	case a.decides(t):

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // A function computes a text from known texts.
@@ -40,7 +41,16 @@ var functions = map[string]function{
 	"suffix":    test(strings.HasSuffix),
 	"contains":  test(strings.Contains),
 	"concat":    func(operands []string) value { return one(strings.Join(operands, "")) },
-	"join":      func(operands []string) value { return one(path.Join(operands...)) },
+	"replace":   func(operands []string) value { return one(strings.ReplaceAll(operands[0], operands[1], operands[2])) },
+	"duration": func(operands []string) value {
+		d, _ := time.ParseDuration(operands[0])
+		return one(strconv.FormatInt(int64(d), 10))
+	},
+	"duration:1": func(operands []string) value {
+		_, err := time.ParseDuration(operands[0])
+		return failure(err)
+	},
+	"join": func(operands []string) value { return one(path.Join(operands...)) },
 	"equal": func(operands []string) value {
 		same := operands[0] == operands[1]
 		return truth(same, !same || operands[0] == NotNil, false)
