@@ -27,14 +27,11 @@ func (p *program) isLeftToMain(pkg *summary.Package) bool {
 	return true
 }
 
-// isOnlyForEffects reports whether a call whose results are not used need not
-// be part of the program, as it is left to main.
-func (p *program) isOnlyForEffects(caller *body, callee *entry) bool {
-	if !caller.isOwn {
-		return false
-	}
+// isOnlyForEffects reports whether the module's call, whose results are not used, need
+// not be part of the program, as it is left to main.
+func (p *program) isOnlyForEffects(caller *summary.Package, callee *entry) bool {
 	pkg := p.declaring(callee)
-	return pkg != caller.pkg && p.isLeftToMain(pkg)
+	return pkg != caller && p.isLeftToMain(pkg)
 }
 
 func isResultUnused(call point) bool { return len(call.body.Users(call.ref)) == 0 }

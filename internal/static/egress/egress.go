@@ -97,9 +97,10 @@ func (a *Analysis) run() {
 func (a *Analysis) solve(spans []observed.Span) {
 	budget := newLedger(a.limits)
 	linked := link(a.facts, a.unit.Import, cmp.Or(a.unit.Index, new(Index)))
+	defer linked.release()
 	values := newEvaluator(linked, budget)
-	calls := collect(values, findLeads(values))
-	placed := place(calls, budget)
+	graph := collect(values, findLeads(values))
+	placed := place(graph, budget)
 	publish(a.observed, placed, spans)
 	a.observed.OverBudget, a.losses = budget.isSpent, budget.list()
 	a.facts = a.facts.Reporting(placed.digests(), budget.steps > costlySteps || linked.isPartial, linked.isPartial)

@@ -14,13 +14,24 @@ type Index struct {
 	entries  map[symbol]*entry
 	outlines map[*summary.Body]*outline
 	methods  map[*summary.Type][]method
+
+	spare sync.Pool // of *tables
+}
+
+func (x *Index) borrow() *tables {
+	if t, ok := x.spare.Get().(*tables); ok {
+		return t
+	}
+	return new(tables)
 }
 
 // An entry stands for a symbol. Only its first fields may be read without the lock.
 type entry struct {
 	id     int32
-	symbol symbol
+	pathID int32  // of path
 	path   *entry // if it names something in a package
+	isInit bool
+	symbol symbol
 	text   string // its name there
 
 	listed   []*entry // if it is a list of methods
@@ -47,6 +58,8 @@ type outline struct {
 	pkg   *summary.Package
 	steps []step
 	sinks []ref
+
+	hasClosures bool
 }
 
 type step struct {
@@ -57,8 +70,9 @@ type step struct {
 type stepKind uint8
 
 const (
-	reaches stepKind = iota
-	reachesForEffects
+	calls stepKind = iota
+	callsForEffects
+	names // a function as a value, or a variable, whose initialiser goes by its name
 	boxes
 	boxesWritable
 	invokes
@@ -79,7 +93,8 @@ func (x *Index) entry(s symbol) *entry {
 	e = &entry{id: int32(len(x.entries)), symbol: s}
 	x.entries[s] = e
 	if path, text := s.Split(); text != "" {
-		e.path, e.text = x.entry(symbol(path)), text
+		e.path, e.text, e.isInit = x.entry(symbol(path)), text, text == summary.Init
+		e.pathID = e.path.id
 	}
 	return e
 }
@@ -89,7 +104,7 @@ func (x *Index) outline(e *entry, pkg *summary.Package) *outline {
 	if e.outline == nil || e.outline.pkg != pkg {
 		b := pkg.Body(e.text)
 		if b != nil && x.outlines[b] == nil {
-			x.outlines[b] = x.read(&outline{Body: b, entry: e, pkg: pkg})
+			x.outlines[b] = x.read(&outline{Body: b, entry: e, pkg: pkg, hasClosures: len(b.Scopes) > 1})
 		}
 		e.outline = x.outlines[b]
 	}
@@ -121,10 +136,11 @@ func (x *Index) read(o *outline) *outline {
 			target.mentions = append(target.mentions, mention{o, ref(i)})
 			switch {
 			case op.Code == summary.Call && !isUsed[i]:
-				add(reachesForEffects, target)
-			// A variable's initialiser goes by the variable's name.
-			case op.Code == summary.Call || op.Code == summary.Func || op.Code == summary.Load && len(op.Args) == 0:
-				add(reaches, target)
+				add(callsForEffects, target)
+			case op.Code == summary.Call:
+				add(calls, target)
+			case op.Code == summary.Func || op.Code == summary.Load && len(op.Args) == 0:
+				add(names, target)
 			case op.Code == summary.Box && op.Has(summary.Writable):
 				add(boxesWritable, target)
 			case op.Code == summary.Box:

@@ -33,7 +33,7 @@ func findLeads(e *evaluator) leads {
 	var pending []*function
 	add := func(at point) {
 		fn := at.function()
-		if e.isLeftToMain(at.body.pkg) {
+		if e.reached[at.body.order].isSetup || e.isLeftToMain(at.body.pkg) {
 			return
 		} else if l.of[fn] == nil {
 			pending = append(pending, fn)
@@ -46,10 +46,7 @@ func findLeads(e *evaluator) leads {
 	for i := 0; i < len(pending); i++ {
 		fn := pending[i]
 		for _, call := range e.usesOf(fn, summary.Call) {
-			// An own package is initialised before this one can change what it sends.
-			if fn.body.Name != summary.Init || !fn.body.isOwn || e.root.Name == "main" || e.importable && !isImportable(fn.body.pkg.Header) {
-				add(call)
-			}
+			add(call)
 		}
 		// The module's own functions are reported where they stand, however short their flows.
 		var dynamic callers

@@ -8,17 +8,23 @@ import (
 )
 
 // A linker finds the code that a package can reach (R1). It holds the index's lock.
+//
+// Each package of a module links most of those below it again, so a function
+// costs no more than a number here. It gets a body when something asks for it.
 type linker struct {
 	*program
-	reached []reached
-	scanned int
-
-	spareBodies batch[body]
+	queue []int32 // in reached
 }
 
-type reached struct {
-	*body
-	outline *outline
+// A member is a function of the program.
+type member struct {
+	*outline
+	body *body
+	// isSetup says that it runs only while a package of the module is initialised,
+	// before the root can change what it sends.
+	isSetup   bool
+	isOwn     bool
+	isScanned bool
 }
 
 type waitingMethod struct {
@@ -34,13 +40,12 @@ type farStore struct {
 }
 
 func link(root *summary.Package, imported func(path string) *summary.Package, index *Index) *program {
-	p := &program{root: root, importable: isImportable(root.Header), imported: imported, index: index, bySymbol: map[symbol]*name{}}
+	p := &program{root: root, importable: isImportable(root.Header), imported: imported, index: index, bySymbol: map[symbol]*name{}, tables: index.borrow()}
 	p.isLauncher = root.Name == "main" && p.onlyLaunches()
 	index.mu.Lock()
-	p.numbers = make([]int32, len(index.entries))
 	l := linker{program: p}
 	for b := range root.Bodies {
-		p.roots = append(p.roots, l.reach(index.entry(summary.Named(root.Path, b.Name))))
+		p.roots = append(p.roots, l.reachBody(index.entry(summary.Named(root.Path, b.Name))))
 	}
 	l.scan()
 	l.findFarStores()
@@ -54,34 +59,57 @@ func isImportable(pkg summary.Header) bool {
 	return pkg.Name != "main" && !strings.HasSuffix(pkg.Name, "_test") && !strings.Contains("/"+pkg.Path+"/", "/internal/")
 }
 
-// reach makes a function part of the program, and returns it if it has a summary.
-func (l *linker) reach(e *entry) *body {
-	n := l.nameOf(e)
-	if n.isLive {
-		return n.body
+// reach makes a function part of the program.
+func (l *linker) reach(e *entry, isSetup bool) {
+	known := l.about(e)
+	if known.member > 0 && !isSetup && l.reached[known.member-1].isSetup {
+		l.reached[known.member-1].isSetup, l.queue = false, append(l.queue, known.member-1)
 	}
-	n.isLive = true
+	if known.member != 0 {
+		return
+	}
+	known.member = -1
 	if pkg := l.declaring(e); pkg != nil {
 		if o := l.index.outline(e, pkg); o != nil {
-			n.body = l.spareBodies.take()
-			*n.body = body{Body: o.Body, pkg: pkg, name: n, isRoot: pkg == l.root, isOwn: pkg.Module == l.root.Module, order: int32(len(l.reached))}
-			l.reached = append(l.reached, reached{n.body, o})
+			l.queue = append(l.queue, int32(len(l.reached)))
+			l.reached = append(l.reached, member{outline: o, isSetup: isSetup && !o.hasClosures, isOwn: pkg.Module == l.root.Module})
+			l.about(e).member = int32(len(l.reached))
 		}
 	}
-	return n.body
+}
+
+// reachBody also returns the function, if it has a summary.
+func (l *linker) reachBody(e *entry) *body {
+	l.reach(e, false)
+	return l.bodyOf(e)
+}
+
+// isSetUpBefore reports whether a function initialises a package that answers
+// for that itself. Main answers for all, as does a library for its internal ones.
+func (l *linker) isSetUpBefore(e *entry) bool {
+	if !e.isInit || l.root.Name == "main" {
+		return false
+	}
+	pkg := l.declaring(e)
+	return pkg != nil && pkg.Module == l.root.Module && (!l.importable || isImportable(pkg.Header))
 }
 
 func (l *linker) scan() {
-	for ; l.scanned < len(l.reached); l.scanned++ {
-		b := l.reached[l.scanned]
-		for _, sink := range b.outline.sinks {
-			l.sinks = append(l.sinks, point{b.body, sink})
+	for i := 0; i < len(l.queue); i++ {
+		b := l.reached[l.queue[i]]
+		if !b.isSetup && !b.isScanned {
+			l.reached[l.queue[i]].isScanned = true
+			for _, sink := range b.sinks {
+				l.sinks = append(l.sinks, point{l.bodyOf(b.entry), sink})
+			}
 		}
-		for _, s := range b.outline.steps {
+		for _, s := range b.steps {
 			switch s.kind {
-			case reaches, reachesForEffects:
-				if s.kind == reaches || !l.isOnlyForEffects(b.body, s.target) {
-					l.reach(s.target)
+			case names:
+				l.reach(s.target, false)
+			case calls, callsForEffects:
+				if s.kind == calls || !b.isOwn || !l.isOnlyForEffects(b.pkg, s.target) {
+					l.reach(s.target, b.isSetup || l.isSetUpBefore(s.target))
 				}
 			case boxes, boxesWritable:
 				if t := l.typeOf(l.nameOf(s.target)); t != nil {
@@ -96,6 +124,7 @@ func (l *linker) scan() {
 			}
 		}
 	}
+	l.queue = l.queue[:0]
 }
 
 // invoke notes that the methods in a list are called.
@@ -134,7 +163,7 @@ func (l *linker) box(t *dynamicType) {
 }
 
 func (l *linker) reachMethod(method *name, m waitingMethod) {
-	if b := l.reach(m.body); b != nil && b.receiver == nil {
+	if b := l.reachBody(m.body); b != nil && b.receiver == nil {
 		b.receiver, method.asMethod().reached = m.typ, append(method.asMethod().reached, b)
 	}
 }
@@ -151,8 +180,8 @@ func (l *linker) findFarStores() {
 				for other := range pkg.Bodies {
 					if !slices.ContainsFunc(other.Ops, func(o summary.Op) bool { return o.Code == summary.Load && o.Sym == op.Sym }) {
 						continue
-					} else if e := l.index.entry(summary.Named(pkg.Path, other.Name)); !l.nameOf(e).isLive {
-						l.farStores = append(l.farStores, farStore{point{b, ref(r)}, l.reach(e)})
+					} else if e := l.index.entry(summary.Named(pkg.Path, other.Name)); l.about(e).member == 0 {
+						l.farStores = append(l.farStores, farStore{point{b, ref(r)}, l.reachBody(e)})
 					}
 				}
 			}

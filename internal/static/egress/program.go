@@ -15,11 +15,11 @@ type program struct {
 	imported   func(path string) *summary.Package
 
 	index    *Index
-	numbers  []int32 // of each entry's name in names, from 1
-	names    []*name
 	bySymbol map[symbol]*name
+	*tables
 
-	spareNames batch[name]
+	spareNames  batch[name]
+	spareBodies batch[body]
 
 	roots      []*body // the root's own
 	sinks      []point
@@ -27,6 +27,37 @@ type program struct {
 	farStores  []farStore
 	isLauncher bool
 	isPartial  bool // it leaves some package to main
+}
+
+// tables hold what a program knows of the index's entries. The next one reuses them.
+type tables struct {
+	known   []numbers // by entry
+	names   []*name
+	reached []member
+	imports []*summary.Package
+}
+
+// numbers count from 1. They are 0 until they are asked for, and -1 for nothing.
+type numbers struct{ name, member, imported int32 }
+
+// about returns a pointer that holds until it is next called.
+func (t *tables) about(e *entry) *numbers { return t.aboutID(e.id) }
+
+func (t *tables) aboutID(id int32) *numbers {
+	if int(id) >= len(t.known) {
+		t.known = append(t.known, make([]numbers, int(id)+1-len(t.known))...)
+	}
+	return &t.known[id]
+}
+
+// release ends the use of the program.
+func (p *program) release() {
+	clear(p.known)
+	clear(p.names)
+	clear(p.reached)
+	p.names, p.reached, p.imports = p.names[:0], p.reached[:0], p.imports[:0]
+	p.index.spare.Put(p.tables)
+	p.tables = nil
 }
 
 // A batch allocates many values at once.
@@ -48,11 +79,9 @@ func (b *batch[T]) take() *T {
 // A name is all that one program knows of a symbol, in each sense that it has.
 type name struct {
 	*entry
-	body *body
-	typ  *dynamicType
-	pkg  *summary.Package
+	typ *dynamicType
 
-	isLive, isTypeKnown, isPackageKnown, isInvoked bool
+	isTypeKnown, isInvoked bool
 
 	methods *methods
 	found   *mentions
@@ -104,29 +133,48 @@ func (p *program) name(s symbol) *name {
 }
 
 func (p *program) nameOf(e *entry) *name {
-	if int(e.id) >= len(p.numbers) {
-		p.numbers = append(p.numbers, make([]int32, int(e.id)+1-len(p.numbers))...)
-	}
-	if p.numbers[e.id] == 0 {
+	known := p.about(e)
+	if known.name == 0 {
 		n := p.spareNames.take()
 		n.entry, p.names = e, append(p.names, n)
-		p.numbers[e.id] = int32(len(p.names))
+		known.name = int32(len(p.names))
 	}
-	return p.names[p.numbers[e.id]-1]
+	return p.names[known.name-1]
+}
+
+// bodyOf returns a function of the program, or nil.
+func (p *program) bodyOf(e *entry) *body {
+	order := p.about(e).member - 1
+	if order < 0 {
+		return nil
+	}
+	l := &p.reached[order]
+	if l.body == nil {
+		l.body = p.spareBodies.take()
+		*l.body = body{Body: l.Body, pkg: l.pkg, name: p.nameOf(e), isRoot: l.pkg == p.root, isOwn: l.isOwn, order: order}
+	}
+	return l.body
 }
 
 // packages returns the summaries of a package, or nil if it has none.
-func (p *program) packages(path string) *summary.Package { return p.packageOf(p.name(symbol(path))) }
+func (p *program) packages(path string) *summary.Package {
+	e := p.name(symbol(path)).entry
+	return p.packageOf(e.id, e)
+}
 
-func (p *program) packageOf(path *name) *summary.Package {
-	if !path.isPackageKnown {
-		if path.isPackageKnown = true; string(path.symbol) == p.root.Path {
-			path.pkg = p.root
+func (p *program) packageOf(id int32, path *entry) *summary.Package {
+	known := p.aboutID(id)
+	if known.imported == 0 {
+		var pkg *summary.Package
+		if string(path.symbol) == p.root.Path {
+			pkg = p.root
 		} else if path.symbol != "" {
-			path.pkg = p.imported(string(path.symbol))
+			pkg = p.imported(string(path.symbol))
 		}
+		p.imports = append(p.imports, pkg)
+		known.imported = int32(len(p.imports))
 	}
-	return path.pkg
+	return p.imports[known.imported-1]
 }
 
 // declaring returns the package that declares a function, type or slot.
@@ -134,7 +182,7 @@ func (p *program) declaring(e *entry) *summary.Package {
 	if e.path == nil {
 		return nil
 	}
-	return p.packageOf(p.nameOf(e.path))
+	return p.packageOf(e.pathID, e.path)
 }
 
 func (p *program) typeNamed(s symbol) *dynamicType { return p.typeOf(p.name(s)) }
@@ -185,12 +233,8 @@ func (p *program) mentions(n *name) *mentions {
 	all := n.entry.mentions
 	p.index.mu.Unlock()
 	for _, m := range all {
-		id := int(m.in.entry.id)
-		if id >= len(p.numbers) || p.numbers[id] == 0 {
-			continue
-		}
-		at := point{p.names[p.numbers[id]-1].body, m.ref}
-		if at.body == nil || at.body.Body != m.in.Body || at.op().Code == summary.Call && at.body.isOwn && isResultUnused(at) && p.isOnlyForEffects(at.body, n.entry) {
+		at := point{p.bodyOf(m.in.entry), m.ref}
+		if at.body == nil || at.body.Body != m.in.Body || at.op().Code == summary.Call && at.body.isOwn && isResultUnused(at) && p.isOnlyForEffects(at.body.pkg, n.entry) {
 			continue
 		}
 		op := at.op()
@@ -233,8 +277,8 @@ func (p *program) named(at point) *function {
 }
 
 func (p *program) functionNamed(s symbol) *function {
-	if n := p.name(s); n.body != nil {
-		return n.body.function(0)
+	if b := p.bodyOf(p.name(s).entry); b != nil {
+		return b.function(0)
 	}
 	return nil
 }

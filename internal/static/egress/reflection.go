@@ -57,7 +57,7 @@ func (l *linker) reachMethods(t *dynamicType, isWanted func(name string) bool) (
 	for _, m := range l.index.methodsOf(t) {
 		if isWanted(string(m.name.symbol)) {
 			l.reachMethod(l.nameOf(m.name), waitingMethod{t, m.body})
-			bodies = append(bodies, l.reach(m.body))
+			bodies = append(bodies, l.reachBody(m.body))
 		}
 	}
 	return bodies
