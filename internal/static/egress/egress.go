@@ -1,7 +1,6 @@
 package egress
 
 import (
-	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -28,9 +27,15 @@ type Unit struct {
 	// Import returns the summaries of a direct or indirect dependency, and nil
 	// for the standard library, which a table models.
 	Import func(path string) *summary.Package
-	// Index, if set, is shared with the other packages of the build.
+	// Index, if set, is shared with the other packages of the build. Once Import
+	// has returned [MaxImported] packages, the index may supply the rest.
 	Index *Index
+	// IsVariant says that Import may return a package as some test builds it.
+	IsVariant bool
 }
+
+// MaxImported is the number of packages past which an analysis may depend on any.
+const MaxImported = 100
 
 // NewInfo returns the type information that Analyze needs, and no more.
 func NewInfo() *types.Info {
@@ -96,7 +101,7 @@ func (a *Analysis) run() {
 // solve runs the stages that the package doc lists.
 func (a *Analysis) solve(spans []observed.Span) {
 	budget := newLedger(a.limits)
-	linked := link(a.facts, a.unit.Import, cmp.Or(a.unit.Index, new(Index)))
+	linked := link(a.facts, a.unit)
 	defer linked.release()
 	values := newEvaluator(linked, budget)
 	graph := collect(values, findLeads(values))

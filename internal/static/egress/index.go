@@ -9,36 +9,56 @@ import (
 
 // An Index lets the analyses of one build read each summary once between them.
 // It changes no answer. The zero Index is ready to use.
+//
+// Each package of a module links most of those below it again. What that reads
+// is kept in small tables with no pointers, which stay in the processor's cache.
 type Index struct {
-	mu       sync.Mutex
-	entries  map[symbol]*entry
-	outlines map[*summary.Body]*outline
+	mu      sync.Mutex
+	entries map[symbol]*entry
+	byID    []*entry
+	links   []links // by entry
+	steps   []step
+
+	paths    map[string]int32
+	packages []edition // by path, from 1
+	editions int32
+	modules  map[string]int32
+
+	outlines []*outline // from 1
+	numbers  map[*summary.Body]int32
 	methods  map[*summary.Type][]method
 
 	spare sync.Pool // of *tables
 }
 
-func (x *Index) borrow() *tables {
-	if t, ok := x.spare.Get().(*tables); ok {
-		return t
-	}
-	return new(tables)
-}
-
 // An entry stands for a symbol. Only its first fields may be read without the lock.
 type entry struct {
 	id     int32
-	pathID int32  // of path
-	path   *entry // if it names something in a package
-	isInit bool
+	pathID int32 // if it names something in a package
 	symbol symbol
-	text   string // its name there
 
 	listed   []*entry // if it is a list of methods
 	mentions []mention
-	outline  *outline // of the function that it last named
 	seenBy   *outline // which has a step for it, of each kind in seenAs
 	seenAs   uint8
+}
+
+// links says what a function led to, in the edition in which it was last reached.
+type links struct {
+	pathID, edition int32
+	outline         int32 // or 0, if it has no summary
+	first, end      int32 // of its steps
+
+	isInit, hasClosures, hasSinks bool
+}
+
+// An edition is the package that a path last stood for. A package has others
+// while it is being solved, and in tests.
+type edition struct {
+	pkg            *summary.Package
+	number, module int32
+
+	isUsual, isImportable, isCostly bool
 }
 
 type mention struct {
@@ -54,17 +74,15 @@ const mentionKinds = 4
 // An outline is what a body adds to a program.
 type outline struct {
 	*summary.Body
-	entry *entry
-	pkg   *summary.Package
-	steps []step
-	sinks []ref
-
-	hasClosures bool
+	entry      *entry
+	pkg        *summary.Package
+	first, end int32 // of its steps
+	sinks      []ref
 }
 
 type step struct {
+	target int32
 	kind   stepKind
-	target *entry
 }
 
 type stepKind uint8
@@ -83,41 +101,75 @@ type method struct{ name, body *entry }
 
 const roundTrip symbol = "RoundTrip"
 
+func (x *Index) start() {
+	if x.entries == nil {
+		x.entries, x.paths, x.modules = map[symbol]*entry{}, map[string]int32{}, map[string]int32{}
+		x.numbers, x.methods = map[*summary.Body]int32{}, map[*summary.Type][]method{}
+		x.packages, x.outlines = make([]edition, 1), make([]*outline, 1)
+	}
+}
+
 func (x *Index) entry(s symbol) *entry {
 	e := x.entries[s]
 	if e != nil {
 		return e
-	} else if x.entries == nil {
-		x.entries, x.outlines, x.methods = map[symbol]*entry{}, map[*summary.Body]*outline{}, map[*summary.Type][]method{}
 	}
+	x.start()
 	e = &entry{id: int32(len(x.entries)), symbol: s}
-	x.entries[s] = e
-	if path, text := s.Split(); text != "" {
-		e.path, e.text, e.isInit = x.entry(symbol(path)), text, text == summary.Init
-		e.pathID = e.path.id
+	path, text := s.Split()
+	if path != "" && text != "" {
+		if e.pathID = x.paths[path]; e.pathID == 0 {
+			e.pathID = int32(len(x.packages))
+			x.paths[path], x.packages = e.pathID, append(x.packages, edition{})
+		}
 	}
+	x.entries[s], x.byID, x.links = e, append(x.byID, e), append(x.links, links{pathID: e.pathID, isInit: text == summary.Init})
 	return e
 }
 
-// outline returns that of a package's function, or nil if it has no summary.
-func (x *Index) outline(e *entry, pkg *summary.Package) *outline {
-	if e.outline == nil || e.outline.pkg != pkg {
-		b := pkg.Body(e.text)
-		if b != nil && x.outlines[b] == nil {
-			x.outlines[b] = x.read(&outline{Body: b, entry: e, pkg: pkg, hasClosures: len(b.Scopes) > 1})
-		}
-		e.outline = x.outlines[b]
+func (x *Index) module(path string) int32 {
+	if x.modules[path] == 0 {
+		x.modules[path] = int32(len(x.modules) + 1)
 	}
-	return e.outline
+	return x.modules[path]
+}
+
+// settle makes a path stand for a package, or for none.
+func (x *Index) settle(pathID int32, pkg *summary.Package, isUsual bool) {
+	current := &x.packages[pathID]
+	if current.pkg != pkg || current.number == 0 {
+		x.editions++
+		if *current = (edition{pkg: pkg, number: x.editions}); pkg != nil {
+			current.module, current.isImportable, current.isCostly = x.module(pkg.Module), isImportable(pkg.Header), pkg.IsCostly
+		}
+	}
+	current.isUsual = current.isUsual || isUsual
+}
+
+// refresh brings a function's links up to the edition of its package.
+func (x *Index) refresh(id int32) {
+	e, in := x.byID[id], x.packages[x.links[id].pathID]
+	fresh := links{pathID: e.pathID, edition: in.number, isInit: x.links[id].isInit}
+	if _, text := e.symbol.Split(); in.pkg != nil && in.pkg.Body(text) != nil {
+		b := in.pkg.Body(text)
+		if x.numbers[b] == 0 {
+			x.numbers[b], x.outlines = int32(len(x.outlines)), append(x.outlines, x.read(&outline{Body: b, entry: e, pkg: in.pkg}))
+		}
+		o := x.outlines[x.numbers[b]]
+		fresh.outline, fresh.first, fresh.end, fresh.hasClosures, fresh.hasSinks = x.numbers[b], o.first, o.end, len(b.Scopes) > 1, len(o.sinks) > 0
+	}
+	x.links[id] = fresh
 }
 
 func (x *Index) read(o *outline) *outline {
+	o.first = int32(len(x.steps))
+	defer func() { o.end = int32(len(x.steps)) }()
 	add := func(kind stepKind, target *entry) {
 		if target.seenBy != o {
 			target.seenBy, target.seenAs = o, 0
 		}
 		if target.seenAs&(1<<kind) == 0 {
-			target.seenAs, o.steps = target.seenAs|1<<kind, append(o.steps, step{kind, target})
+			target.seenAs, x.steps = target.seenAs|1<<kind, append(x.steps, step{target.id, kind})
 		}
 	}
 	isUsed := make([]bool, len(o.Ops))

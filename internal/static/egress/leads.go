@@ -33,7 +33,7 @@ func findLeads(e *evaluator) leads {
 	var pending []*function
 	add := func(at point) {
 		fn := at.function()
-		if e.reached[at.body.order].isSetup || e.isLeftToMain(at.body.pkg) {
+		if e.members[at.body.order].isSetup || e.isLeftToMain(at.body.pkg) {
 			return
 		} else if l.of[fn] == nil {
 			pending = append(pending, fn)

@@ -1,6 +1,7 @@
 package egress
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -8,23 +9,21 @@ import (
 )
 
 // A linker finds the code that a package can reach (R1). It holds the index's lock.
-//
-// Each package of a module links most of those below it again, so a function
-// costs no more than a number here. It gets a body when something asks for it.
 type linker struct {
 	*program
-	queue []int32 // in reached
+	module    int32
+	isMain    bool
+	isVariant bool
+	queue     []int32 // in members
 }
 
-// A member is a function of the program.
+// A member is a function of the program. It gets a body when something asks for it.
 type member struct {
-	*outline
-	body *body
+	id, outline int32
+	body        int32 // in bodies, from 1
 	// isSetup says that it runs only while a package of the module is initialised,
 	// before the root can change what it sends.
-	isSetup   bool
-	isOwn     bool
-	isScanned bool
+	isSetup, isScanned bool
 }
 
 type waitingMethod struct {
@@ -39,80 +38,118 @@ type farStore struct {
 	loader *body
 }
 
-func link(root *summary.Package, imported func(path string) *summary.Package, index *Index) *program {
-	p := &program{root: root, importable: isImportable(root.Header), imported: imported, index: index, bySymbol: map[symbol]*name{}, tables: index.borrow()}
+func link(root *summary.Package, unit Unit) *program {
+	index := cmp.Or(unit.Index, new(Index))
+	p := &program{root: root, importable: isImportable(root.Header), imported: unit.Import, index: index, bySymbol: map[symbol]*name{}, tables: index.borrow()}
 	p.isLauncher = root.Name == "main" && p.onlyLaunches()
-	index.mu.Lock()
-	l := linker{program: p}
-	for b := range root.Bodies {
-		p.roots = append(p.roots, l.reachBody(index.entry(summary.Named(root.Path, b.Name))))
-	}
-	l.scan()
-	l.findFarStores()
-	l.scan()
-	index.mu.Unlock()
+	l := linker{program: p, isMain: root.Name == "main", isVariant: unit.IsVariant}
+	l.locked(func() {
+		l.module = index.module(root.Module)
+		for b := range root.Bodies {
+			p.roots = append(p.roots, l.reachBody(index.entry(summary.Named(root.Path, b.Name))))
+		}
+		l.scan()
+		l.findFarStores()
+		l.scan()
+	})
 	l.reachReflected()
 	return p
+}
+
+func (l *linker) locked(link func()) {
+	l.index.mu.Lock()
+	defer l.index.mu.Unlock()
+	l.index.start()
+	for i := range l.imports {
+		l.imports[i].isSettled = false // another linker may have had the lock
+	}
+	l.outlines = l.index.outlines
+	link()
 }
 
 func isImportable(pkg summary.Header) bool {
 	return pkg.Name != "main" && !strings.HasSuffix(pkg.Name, "_test") && !strings.Contains("/"+pkg.Path+"/", "/internal/")
 }
 
+// editionOf returns the package of a function, type or slot.
+func (l *linker) editionOf(id int32) *edition {
+	pathID := l.index.links[id].pathID
+	current, known := &l.index.packages[pathID], l.importOf(pathID)
+	if known.isSettled {
+		return current
+	} else if !known.isKnown && current.isUsual && !l.isVariant && l.asked >= MaxImported {
+		known.pkg, known.isKnown = current.pkg, true
+	} else {
+		pkg := l.declaring(l.index.byID[id])
+		l.index.settle(pathID, pkg, !l.isVariant && pkg != l.root)
+	}
+	known.isSettled = true
+	return current
+}
+
 // reach makes a function part of the program.
-func (l *linker) reach(e *entry, isSetup bool) {
-	known := l.about(e)
-	if known.member > 0 && !isSetup && l.reached[known.member-1].isSetup {
-		l.reached[known.member-1].isSetup, l.queue = false, append(l.queue, known.member-1)
+func (l *linker) reach(id int32, isSetup bool) {
+	known := l.about(id)
+	if known.member > 0 && !isSetup && l.members[known.member-1].isSetup {
+		l.members[known.member-1].isSetup, l.queue = false, append(l.queue, known.member-1)
 	}
 	if known.member != 0 {
 		return
 	}
-	known.member = -1
-	if pkg := l.declaring(e); pkg != nil {
-		if o := l.index.outline(e, pkg); o != nil {
-			l.queue = append(l.queue, int32(len(l.reached)))
-			l.reached = append(l.reached, member{outline: o, isSetup: isSetup && !o.hasClosures, isOwn: pkg.Module == l.root.Module})
-			l.about(e).member = int32(len(l.reached))
-		}
+	if known.member = -1; l.editionOf(id).number != l.index.links[id].edition {
+		l.index.refresh(id)
+		l.outlines = l.index.outlines
+	}
+	if to := &l.index.links[id]; to.outline != 0 {
+		l.queue = append(l.queue, int32(len(l.members)))
+		l.members = append(l.members, member{id: id, outline: to.outline, isSetup: isSetup && !to.hasClosures})
+		known.member = int32(len(l.members))
 	}
 }
 
 // reachBody also returns the function, if it has a summary.
 func (l *linker) reachBody(e *entry) *body {
-	l.reach(e, false)
+	l.reach(e.id, false)
 	return l.bodyOf(e)
 }
 
-// isSetUpBefore reports whether a function initialises a package that answers
-// for that itself. Main answers for all, as does a library for its internal ones.
-func (l *linker) isSetUpBefore(e *entry) bool {
-	if !e.isInit || l.root.Name == "main" {
-		return false
+// call reaches what one of the module's functions calls.
+func (l *linker) call(caller member, s step) {
+	in := l.editionOf(s.target)
+	if s.kind == callsForEffects && in.isCostly && l.isOnlyForEffects(l.outlines[caller.outline].pkg, l.index.byID[s.target]) {
+		return
 	}
-	pkg := l.declaring(e)
-	return pkg != nil && pkg.Module == l.root.Module && (!l.importable || isImportable(pkg.Header))
+	// A package answers for its own initialisation. Main answers for all, as
+	// does a library for its internal ones.
+	isSetup := l.index.links[s.target].isInit && in.module == l.module && !l.isMain && (!l.importable || in.isImportable)
+	l.reach(s.target, caller.isSetup || isSetup)
 }
 
 func (l *linker) scan() {
 	for i := 0; i < len(l.queue); i++ {
-		b := l.reached[l.queue[i]]
-		if !b.isSetup && !b.isScanned {
-			l.reached[l.queue[i]].isScanned = true
-			for _, sink := range b.sinks {
-				l.sinks = append(l.sinks, point{l.bodyOf(b.entry), sink})
+		m := l.members[l.queue[i]]
+		if l.editionOf(m.id).number != l.index.links[m.id].edition {
+			l.index.refresh(m.id)
+		}
+		from, isOwn := l.index.links[m.id], l.editionOf(m.id).module == l.module
+		if from.hasSinks && !m.isSetup && !m.isScanned {
+			l.members[l.queue[i]].isScanned = true
+			for _, sink := range l.outlines[m.outline].sinks {
+				l.sinks = append(l.sinks, point{l.bodyOf(l.index.byID[m.id]), sink})
 			}
 		}
-		for _, s := range b.steps {
+		for _, s := range l.index.steps[from.first:from.end] {
 			switch s.kind {
 			case names:
 				l.reach(s.target, false)
 			case calls, callsForEffects:
-				if s.kind == calls || !b.isOwn || !l.isOnlyForEffects(b.pkg, s.target) {
-					l.reach(s.target, b.isSetup || l.isSetUpBefore(s.target))
+				if isOwn {
+					l.call(m, s)
+				} else {
+					l.reach(s.target, m.isSetup)
 				}
 			case boxes, boxesWritable:
-				if t := l.typeOf(l.nameOf(s.target)); t != nil {
+				if t := l.typeOf(l.nameOf(l.index.byID[s.target])); t != nil {
 					if s.kind == boxesWritable && !t.isWritable {
 						l.writable, t.isWritable = append(l.writable, t), true
 					}
@@ -120,7 +157,7 @@ func (l *linker) scan() {
 					l.reachParts(t)
 				}
 			case invokes:
-				l.invoke(s.target)
+				l.invoke(l.index.byID[s.target])
 			}
 		}
 	}
@@ -180,7 +217,7 @@ func (l *linker) findFarStores() {
 				for other := range pkg.Bodies {
 					if !slices.ContainsFunc(other.Ops, func(o summary.Op) bool { return o.Code == summary.Load && o.Sym == op.Sym }) {
 						continue
-					} else if e := l.index.entry(summary.Named(pkg.Path, other.Name)); l.about(e).member == 0 {
+					} else if e := l.index.entry(summary.Named(pkg.Path, other.Name)); l.about(e.id).member == 0 {
 						l.farStores = append(l.farStores, farStore{point{b, ref(r)}, l.reachBody(e)})
 					}
 				}

@@ -16,6 +16,8 @@ type program struct {
 
 	index    *Index
 	bySymbol map[symbol]*name
+	outlines []*outline // the index's, as far as the linker saw them
+	asked    int        // of imported
 	*tables
 
 	spareNames  batch[name]
@@ -27,53 +29,6 @@ type program struct {
 	farStores  []farStore
 	isLauncher bool
 	isPartial  bool // it leaves some package to main
-}
-
-// tables hold what a program knows of the index's entries. The next one reuses them.
-type tables struct {
-	known   []numbers // by entry
-	names   []*name
-	reached []member
-	imports []*summary.Package
-}
-
-// numbers count from 1. They are 0 until they are asked for, and -1 for nothing.
-type numbers struct{ name, member, imported int32 }
-
-// about returns a pointer that holds until it is next called.
-func (t *tables) about(e *entry) *numbers { return t.aboutID(e.id) }
-
-func (t *tables) aboutID(id int32) *numbers {
-	if int(id) >= len(t.known) {
-		t.known = append(t.known, make([]numbers, int(id)+1-len(t.known))...)
-	}
-	return &t.known[id]
-}
-
-// release ends the use of the program.
-func (p *program) release() {
-	clear(p.known)
-	clear(p.names)
-	clear(p.reached)
-	p.names, p.reached, p.imports = p.names[:0], p.reached[:0], p.imports[:0]
-	p.index.spare.Put(p.tables)
-	p.tables = nil
-}
-
-// A batch allocates many values at once.
-type batch[T any] struct {
-	spare []T
-	size  int
-}
-
-func (b *batch[T]) take() *T {
-	if len(b.spare) == 0 {
-		b.size = min(2*b.size+8, 512)
-		b.spare = make([]T, b.size)
-	}
-	value := &b.spare[0]
-	b.spare = b.spare[1:]
-	return value
 }
 
 // A name is all that one program knows of a symbol, in each sense that it has.
@@ -133,7 +88,7 @@ func (p *program) name(s symbol) *name {
 }
 
 func (p *program) nameOf(e *entry) *name {
-	known := p.about(e)
+	known := p.about(e.id)
 	if known.name == 0 {
 		n := p.spareNames.take()
 		n.entry, p.names = e, append(p.names, n)
@@ -144,45 +99,37 @@ func (p *program) nameOf(e *entry) *name {
 
 // bodyOf returns a function of the program, or nil.
 func (p *program) bodyOf(e *entry) *body {
-	order := p.about(e).member - 1
+	order := p.about(e.id).member - 1
 	if order < 0 {
 		return nil
 	}
-	l := &p.reached[order]
-	if l.body == nil {
-		l.body = p.spareBodies.take()
-		*l.body = body{Body: l.Body, pkg: l.pkg, name: p.nameOf(e), isRoot: l.pkg == p.root, isOwn: l.isOwn, order: order}
+	m := &p.members[order]
+	if m.body == 0 {
+		b, o := p.spareBodies.take(), p.outlines[m.outline]
+		*b = body{Body: o.Body, pkg: o.pkg, name: p.nameOf(e), isRoot: o.pkg == p.root, isOwn: o.pkg.Module == p.root.Module, order: order}
+		p.bodies = append(p.bodies, b)
+		m.body = int32(len(p.bodies))
 	}
-	return l.body
+	return p.bodies[m.body-1]
 }
 
 // packages returns the summaries of a package, or nil if it has none.
 func (p *program) packages(path string) *summary.Package {
-	e := p.name(symbol(path)).entry
-	return p.packageOf(e.id, e)
-}
-
-func (p *program) packageOf(id int32, path *entry) *summary.Package {
-	known := p.aboutID(id)
-	if known.imported == 0 {
-		var pkg *summary.Package
-		if string(path.symbol) == p.root.Path {
-			pkg = p.root
-		} else if path.symbol != "" {
-			pkg = p.imported(string(path.symbol))
-		}
-		p.imports = append(p.imports, pkg)
-		known.imported = int32(len(p.imports))
-	}
-	return p.imports[known.imported-1]
+	return p.declaring(p.name(summary.Named(path, summary.Init)).entry)
 }
 
 // declaring returns the package that declares a function, type or slot.
 func (p *program) declaring(e *entry) *summary.Package {
-	if e.path == nil {
-		return nil
+	known := p.importOf(e.pathID)
+	if !known.isKnown && e.pathID != 0 {
+		if path, _ := e.symbol.Split(); path == p.root.Path {
+			known.pkg = p.root
+		} else if known.pkg = p.imported(path); known.pkg != nil {
+			p.asked++
+		}
+		known.isKnown = true
 	}
-	return p.packageOf(e.pathID, e.path)
+	return known.pkg
 }
 
 func (p *program) typeNamed(s symbol) *dynamicType { return p.typeOf(p.name(s)) }
@@ -191,7 +138,8 @@ func (p *program) typeOf(n *name) *dynamicType {
 	if !n.isTypeKnown {
 		n.isTypeKnown = true
 		if pkg := p.declaring(n.entry); pkg != nil {
-			if t := pkg.Type(n.text); t != nil {
+			if _, text := n.symbol.Split(); pkg.Type(text) != nil {
+				t := pkg.Type(text)
 				n.typ = &dynamicType{Type: t, name: n, path: pkg.Path}
 			}
 		}

@@ -72,22 +72,29 @@ func (l *linker) reachReflected() {
 			types[i] = distinct.Append(types[i], l.typesIn(hand.arg(0))...)
 		}
 	}
-	l.index.mu.Lock()
-	defer l.index.mu.Unlock()
-	for i, list := range lists {
-		for _, t := range types[i] {
-			isWanted := func(name string) bool {
-				b := l.declaring(t.name.entry).Body(t.Name + "." + name)
-				return b != nil && token.IsExported(name) && (list == summary.AnyExported || b.Scopes[0].Is(summary.Getter))
-			}
-			for _, b := range l.reachMethods(t, isWanted) {
-				b.isByName = true
+	if len(types[0])+len(types[1]) == 0 {
+		return
+	}
+	l.locked(func() {
+		for i, list := range lists {
+			for _, t := range types[i] {
+				l.reachByName(t, list)
 			}
 		}
-	}
-	l.scan()
+		l.scan()
+	})
 	for _, n := range l.names {
 		n.found = nil // the search saw a smaller program
+	}
+}
+
+func (l *linker) reachByName(t *dynamicType, list symbol) {
+	isWanted := func(name string) bool {
+		b := l.declaring(t.name.entry).Body(t.Name + "." + name)
+		return b != nil && token.IsExported(name) && (list == summary.AnyExported || b.Scopes[0].Is(summary.Getter))
+	}
+	for _, b := range l.reachMethods(t, isWanted) {
+		b.isByName = true
 	}
 }
 

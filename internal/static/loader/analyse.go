@@ -62,7 +62,7 @@ func (r *run) analyse(n *node, src *sources) (e entry, err error) {
 		return e, err
 	}
 
-	reader := &factReader{run: r, from: n, indirect: map[string]bool{}}
+	reader := &factReader{run: r, from: n, asked: map[string]bool{}}
 	var seen *observed.Package
 	e.facts, e.factsSum, seen = r.runEngine(n, c, reader.read)
 	if n.reported {

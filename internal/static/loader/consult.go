@@ -17,12 +17,8 @@ type consultation struct {
 	factsSum cache.Key // zero if the package was no dependency
 }
 
-const (
-	// allDependencies stands for a list longer than maxConsulted, which would
-	// make the size of the cache quadratic.
-	allDependencies = "..."
-	maxConsulted    = 100
-)
+// allDependencies stands for a list of maxConsulted packages or more.
+const allDependencies = "..."
 
 func (r *run) consult(from *node, path string) consultation {
 	if path == allDependencies {
@@ -48,15 +44,15 @@ func factsBelow(n *node) cache.Key {
 // A factReader serves the engine during the analysis of one package.
 type factReader struct {
 	*run
-	from     *node
-	indirect map[string]bool
+	from  *node
+	asked map[string]bool // and whether the key does not cover it
 }
 
 // read is called by the engine, so its panic is reported like the engine's own.
 func (f *factReader) read(path string) *facts {
-	if len(f.indirect) <= maxConsulted && !f.indirect[path] {
-		if n := f.graph.find(f.from, path); n == nil || !n.Standard && !slices.Contains(f.from.imports, n) {
-			f.indirect[path] = true
+	if _, isAsked := f.asked[path]; len(f.asked) < maxConsulted && !isAsked {
+		if n := f.graph.find(f.from, path); n == nil || !n.Standard {
+			f.asked[path] = n == nil || !slices.Contains(f.from.imports, n)
 		}
 	}
 	n := f.graph.dependency(f.from, path)
@@ -71,12 +67,14 @@ func (f *factReader) read(path string) *facts {
 }
 
 func (f *factReader) consulted() []consultation {
-	if len(f.indirect) > maxConsulted {
+	if len(f.asked) >= maxConsulted {
 		return []consultation{f.consult(f.from, allDependencies)}
 	}
 	var all []consultation
-	for _, path := range slices.Sorted(maps.Keys(f.indirect)) {
-		all = append(all, f.consult(f.from, path))
+	for _, path := range slices.Sorted(maps.Keys(f.asked)) {
+		if f.asked[path] {
+			all = append(all, f.consult(f.from, path))
+		}
 	}
 	return all
 }

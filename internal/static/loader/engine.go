@@ -17,6 +17,9 @@ type (
 	index = egress.Index
 )
 
+// maxConsulted keeps the size of the cache from being quadratic.
+const maxConsulted = egress.MaxImported
+
 // analyze is replaced by tests.
 var analyze = egress.Analyze
 
@@ -25,7 +28,7 @@ var analyze = egress.Analyze
 func (r *run) runEngine(n *node, c checked, read func(path string) *facts) (encoded []byte, sum cache.Key, seen *observed.Package) {
 	analysis := analyze(egress.Unit{
 		Fset: c.fset, Files: c.files, Pkg: c.pkg, Info: c.info,
-		Module: n.module.Path, Reported: n.isOwn, Linked: n.linked, Import: read, Index: &r.index,
+		Module: n.module.Path, Reported: n.isOwn, Linked: n.linked, Import: read, Index: &r.index, IsVariant: n.ForTest != "",
 	})
 	if n.reported {
 		seen = analysis.Observed()
