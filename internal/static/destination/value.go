@@ -149,14 +149,16 @@ func (v Value) Added(more Value, room int) (sum Value, whole bool) {
 	}
 	sum, whole = slices.Clip(v), true
 	loses := !isLost && slices.Contains(more, lostTerm)
-	for _, t := range more {
+	for i, t := range more {
 		if slices.Contains(v, t) {
 			continue
 		}
 		switch sort := t.sort(); {
 		case sort < listed && (isLost || loses), sort == listed && slices.Contains(sum, lostTerm.placed(t.At)):
 		case count(sort) < room || sort == listed && used[sort] < 2*room:
-			used[sort]++
+			if used[sort]++; len(sum) == len(v) {
+				sum = append(make(Value, 0, len(v)+len(more)-i), v...)
+			}
 			sum = append(sum, t)
 		case sort == listed:
 			sum, whole = append(sum, lostTerm.placed(t.At)), false

@@ -19,8 +19,9 @@ type body struct {
 	isRoot    bool // it is in the package in hand
 	isOwn     bool // it is in that package's module
 	receiver  *dynamicType
-	isByName  bool  // reflection may call it
-	order     int32 // in which it was reached
+	isByName  bool   // reflection may call it
+	order     int32  // in which it was reached
+	firstOp   uint32 // the number of its first operation in the program
 	functions []*function
 }
 
@@ -40,6 +41,14 @@ type point struct {
 func (p point) op() *summary.Op     { return &p.body.Ops[p.ref] }
 func (p point) arg(i int) point     { return point{p.body, p.op().Arg(i)} }
 func (p point) function() *function { return p.body.function(p.op().Scope) }
+
+// number tells the points of a program apart. That of no point is 0.
+func (p point) number() uint64 {
+	if p.body == nil {
+		return 0
+	}
+	return uint64(p.body.firstOp) + uint64(p.ref)
+}
 
 func (p point) isPruned() bool { return p.body.Scopes[p.op().Scope].Is(summary.Pruned) }
 

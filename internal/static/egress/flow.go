@@ -36,8 +36,8 @@ type flow struct {
 	passesSink bool // it has been given to a function that sends
 	isGeneric  bool // it has entered a generic function, where any class may hold a slice
 
-	seen     map[visit]bool
-	trail    []footstep // all that was seen, of which the first are done
+	seen     map[uint64]struct{} // once the trail is long
+	trail    []footstep          // all that was seen, of which the first are done
 	done     int
 	current  int // in trail: the visit that is being followed
 	passages map[*function]*passage
@@ -88,8 +88,9 @@ type passage struct {
 func (e *evaluator) follow(key flowKey, reader *node) *flow {
 	f := e.flows[key]
 	if f == nil {
-		f = &flow{evaluator: e, flowKey: key, seen: map[visit]bool{}, current: -1}
+		f = &flow{evaluator: e, flowKey: key, current: -1}
 		e.flows[key] = f
+		e.atRoundEnd(func() { f.seen, f.trail, f.done = nil, nil, 0 })
 		f.signal.compute = func(*node) value {
 			switch {
 			case key.function != nil:
@@ -115,65 +116,6 @@ func (e *evaluator) follow(key flowKey, reader *node) *flow {
 }
 
 func (f *flow) isCell() bool { return f.cell.body != nil }
-
-func (f *flow) add(v visit) {
-	if v.at.ref == summary.None || f.lost || f.seen[v] {
-		return
-	}
-	limit := tooLongAFlow
-	if f.canSend {
-		limit = tooLongASendersFlow
-	} else if f.isCell() && f.cell.op().Class == summary.Object {
-		limit = tooLongAStructFlow
-	}
-	length := len(f.trail) + 1
-	if v.state&entered == 0 && f.hubs[f.hubAt(v)] {
-		length += f.limits[limit]
-	}
-	if !f.spend(v.at.body) || f.exceeds(limit, length, f.starts[0].body) {
-		f.noteHubs(f.limits[limit])
-		f.lost, f.changed, f.seen, f.trail, f.passages = true, true, nil, nil, nil
-		return
-	}
-	f.seen[v], f.trail = true, append(f.trail, footstep{v, f.current})
-}
-
-// A footstep is a visit, and the earlier one that led to it.
-type footstep struct {
-	visit
-	from int
-}
-
-// A hub is a place from which a flow of some sort is too long. Hundreds of
-// values may meet there, and only the first is followed any further.
-type hub struct {
-	at      point
-	state   visitState
-	class   summary.Class // of a cell
-	flags   summary.Flags
-	canSend bool
-}
-
-func (f *flow) hubAt(v visit) hub {
-	h := hub{at: v.at, state: v.state, canSend: f.canSend}
-	if f.isCell() {
-		h.class, h.flags = f.cell.op().Class, f.cell.op().Flags&summary.Writable
-	}
-	return h
-}
-
-func (f *flow) noteHubs(limit int) {
-	beyond := make([]int, len(f.trail))
-	for i, step := range slices.Backward(f.trail) {
-		if step.from >= 0 {
-			beyond[step.from] += beyond[i] + 1
-		}
-		// Where an argument leads depends on the call.
-		if beyond[i] > limit/2 && step.state&entered == 0 {
-			f.hubs[f.hubAt(step.visit)] = true
-		}
-	}
-}
 
 func (f *flow) run() {
 	if f.running {

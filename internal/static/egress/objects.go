@@ -12,7 +12,11 @@ import (
 // and the functions that it gives the struct to, have set it.
 func (e *evaluator) initial(id int32, load *summary.Op, zero value) *node {
 	made, slot := e.things[id], load.Sym
-	return e.memo(memoKey{question: askInitial, slot: slot, thing: id}, made.frame.fn.body, func(self *node) (v value) {
+	key := memoKey{question: askInitial, slot: slot, thing: id}
+	if n := e.memos[key]; n != nil {
+		return n
+	}
+	return e.memo(key, made.frame.fn.body, func(self *node) (v value) {
 		sets, isSure := e.settings(made.frame, made.ref, slot, self)
 		if e.hasSetters(slot) && !e.hasSettled(self) {
 			return nil

@@ -17,6 +17,7 @@ type program struct {
 	index    *Index
 	bySymbol map[symbol]*name
 	outlines []*outline // the index's, as far as the linker saw them
+	ops      uint32     // in its bodies
 	asked    int        // of imported
 	*tables
 
@@ -106,8 +107,8 @@ func (p *program) bodyOf(e *entry) *body {
 	m := &p.members[order]
 	if m.body == 0 {
 		b, o := p.spareBodies.take(), p.outlines[m.outline]
-		*b = body{Body: o.Body, pkg: o.pkg, name: p.nameOf(e), isRoot: o.pkg == p.root, isOwn: o.pkg.Module == p.root.Module, order: order}
-		p.bodies = append(p.bodies, b)
+		*b = body{Body: o.Body, pkg: o.pkg, name: p.nameOf(e), isRoot: o.pkg == p.root, isOwn: o.pkg.Module == p.root.Module, order: order, firstOp: p.ops}
+		p.bodies, p.ops = append(p.bodies, b), p.ops+uint32(len(b.Ops))
 		m.body = int32(len(p.bodies))
 	}
 	return p.bodies[m.body-1]

@@ -36,6 +36,8 @@ type solver struct {
 	round   int32 // the nodes of earlier rounds are final
 	queue   []*node
 	waiting []*node
+	fresh   []*node // of this round
+	cleanUp []func()
 }
 
 var lostValue = destination.OfHole(destination.Lost)
@@ -56,9 +58,18 @@ func (s *solver) solve(n *node) value {
 			s.update(s.queue[i])
 		}
 	}
-	s.waiting = s.waiting[:0]
+	for _, done := range s.fresh {
+		done.compute, done.readers = nil, nil
+	}
+	for _, clean := range s.cleanUp {
+		clean()
+	}
+	s.waiting, s.fresh, s.cleanUp = s.waiting[:0], s.fresh[:0], s.cleanUp[:0]
 	return n.value
 }
+
+// atRoundEnd frees what only nodes that can still grow need.
+func (s *solver) atRoundEnd(clean func()) { s.cleanUp = append(s.cleanUp, clean) }
 
 // ask runs a question until all that it reads is whole.
 func (s *solver) ask(question func(reader *node)) {
@@ -71,7 +82,7 @@ func (s *solver) ask(question func(reader *node)) {
 // read returns what n holds so far, and has reader computed again if it grows.
 func (s *solver) read(n, reader *node) value {
 	if n.round == 0 {
-		n.round = s.round
+		n.round, s.fresh = s.round, append(s.fresh, n)
 		s.update(n)
 	}
 	if n.round == s.round && reader != nil && (len(n.readers) == 0 || n.readers[len(n.readers)-1] != reader) {

@@ -25,15 +25,17 @@ type checked struct {
 	files []*ast.File
 	pkg   *types.Package
 	info  *types.Info // nil in the standard library
+
+	release func() // ends the use of info
 }
 
 func (r *run) parseAndCheck(n *node, src *sources) (c checked, err error) {
-	c.fset = token.NewFileSet()
+	c.fset, c.release = token.NewFileSet(), func() {}
 	if c.files, err = r.parse(n, c.fset, src); err != nil {
 		return c, err
 	}
 	if n.needsBodies() {
-		c.info = newInfo(c.fset, c.files)
+		c.info, c.release = borrowInfo(c.fset, c.files)
 	} else if !n.Standard {
 		c.info = engineInfo()
 	}
@@ -47,6 +49,7 @@ func (r *run) analyse(n *node, src *sources) (e entry, err error) {
 	if err != nil {
 		return e, err
 	}
+	defer c.release()
 	e.types, e.mentioned = typedata.Encode(c.pkg)
 	e.typesSum = sha256.Sum256(e.types)
 	if n.Standard {
@@ -101,26 +104,6 @@ func (r *run) parse(n *node, fset *token.FileSet, src *sources) ([]*ast.File, er
 		files, failures = append(files, file), append(failures, err)
 	}
 	return files, r.explain(n, errors.Join(failures...))
-}
-
-// newInfo sizes the engine's maps for typical code, since growing them would
-// take a tenth of the whole run.
-func newInfo(fset *token.FileSet, files []*ast.File) *types.Info {
-	lines := 0
-	for _, file := range files {
-		lines += fset.File(file.FileStart).LineCount()
-		for _, group := range file.Comments {
-			lines -= len(group.List)
-		}
-	}
-	// Beyond this, the lines are more likely data than code.
-	lines = min(max(lines, 0), 50_000)
-	info := engineInfo()
-	info.Types = make(map[ast.Expr]types.TypeAndValue, lines*5/2)
-	info.Uses = make(map[*ast.Ident]types.Object, lines*7/4)
-	info.Defs = make(map[*ast.Ident]types.Object, lines*2/5)
-	info.Selections = make(map[*ast.SelectorExpr]*types.Selection, lines/3)
-	return info
 }
 
 func (r *run) check(n *node, c checked) (*types.Package, error) {

@@ -165,6 +165,7 @@ func (r *run) sketchOf(n *node) (sketched *sketch.Package, err error) {
 	if err != nil {
 		return nil, err
 	}
+	defer c.release()
 	if sketched = r.draw(n, c); r.cache != nil {
 		r.cache.Put(key, sketched.Encode())
 	}

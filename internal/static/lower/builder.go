@@ -26,12 +26,13 @@ type lowerer struct {
 	scopes []summary.Scope
 	shared map[sharedOp]ref
 
-	locals   map[*types.Var]*local
-	order    []*local
-	edited   map[*types.Var]bool
-	operands []operand   // of the call whose row is being lowered
-	lookups  map[ref]ref // the Send of each address that a lookup returned
-	routes   map[ref]ref // the transports of each value that can be rerouted
+	locals     map[*types.Var]*local
+	order      []*local
+	edited     map[*types.Var]bool
+	unsearched *ast.BlockStmt // for those
+	operands   []operand      // of the call whose row is being lowered
+	lookups    map[ref]ref    // the Send of each address that a lookup returned
+	routes     map[ref]ref    // the transports of each value that can be rerouted
 
 	reflected ref // the values whose reflect.Type has been taken
 }

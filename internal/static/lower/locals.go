@@ -10,15 +10,15 @@ import (
 
 // A local is a tracked variable of a function.
 type local struct {
-	index int
-	scope uint16
-	typ   types.Type
-	class summary.Class
+	variable *types.Var
+	index    int
+	scope    uint16
+	typ      types.Type
+	class    summary.Class
 
 	captures []ref // its value in closures, which see later assignments too
 	assigned ref   // what closures assign to it
 	pointers ref   // the cells that taking its address made
-	isEdited bool  // a statement sets one of its fields
 	isShared bool  // something else may hold the cell that it holds
 }
 
@@ -100,7 +100,7 @@ func (l *lowerer) declareLocal(obj types.Object) *local {
 	if !l.tracks(class) {
 		return nil
 	}
-	v := &local{index: len(l.order), scope: l.scope, typ: variable.Type(), class: class, isEdited: l.edited[variable]}
+	v := &local{index: len(l.order), scope: l.scope, typ: variable.Type(), class: class, variable: variable}
 	l.locals[variable], l.order = v, append(l.order, v)
 	return v
 }
@@ -170,24 +170,27 @@ func (l *lowerer) declareParam(param *types.Var, index int) {
 	}
 }
 
-// findEdited notes the variables of which a statement sets a field.
-func (l *lowerer) findEdited(body *ast.BlockStmt) {
-	clear(l.edited)
-	ast.Inspect(body, func(n ast.Node) bool {
-		if assign, ok := n.(*ast.AssignStmt); ok {
-			for _, target := range assign.Lhs {
-				if field, ok := target.(*ast.SelectorExpr); ok && isIdent(field.X) {
-					l.edited[l.variableNamed(field.X)] = true
+// isEdited reports whether a statement sets a field of the variable.
+func (l *lowerer) isEdited(v *local) bool {
+	if l.unsearched != nil {
+		ast.Inspect(l.unsearched, func(n ast.Node) bool {
+			if assign, ok := n.(*ast.AssignStmt); ok {
+				for _, target := range assign.Lhs {
+					if field, ok := target.(*ast.SelectorExpr); ok && isIdent(field.X) {
+						l.edited[l.variableNamed(field.X)] = true
+					}
 				}
 			}
-		}
-		return true
-	})
+			return true
+		})
+		l.unsearched = nil
+	}
+	return l.edited[v.variable]
 }
 
 // copied gives a struct variable a struct of its own, if it sets a field (L8).
 func (l *lowerer) copied(v *local, r ref) ref {
-	if !v.isEdited || r == none || v.class != summary.Object || !is[*types.Struct](v.typ) || l.ops[r].Code == summary.Alloc {
+	if r == none || v.class != summary.Object || !is[*types.Struct](v.typ) || l.ops[r].Code == summary.Alloc || !l.isEdited(v) {
 		return r
 	}
 	return l.emit(summary.Op{Code: summary.Alloc, Class: summary.Object, Sym: l.typeSymbol(v.typ), Args: []ref{r}})

@@ -136,7 +136,7 @@ func (l *lowerer) funcDecl(decl *ast.FuncDecl) []initialiser {
 		traits |= summary.Getter
 	}
 	name := l.uniqueName(symbol)
-	l.findEdited(decl.Body)
+	l.unsearched = decl.Body
 	if l.declaration(name, symbol, traits, sig, func() { l.body(decl.Body) }) && symbol == summary.Init {
 		return []initialiser{{symbol: summary.Named(l.Pkg.Path(), name)}}
 	}
