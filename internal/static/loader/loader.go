@@ -104,7 +104,7 @@ func Load(ctx context.Context, config Config) (*Program, error) {
 		return nil, err
 	}
 	r := newRun(ctx, tool, g, cache.OpenDir(config.getenv(cache.EnvVar)))
-	release := spaceOutCollections(len(g.nodes))
+	release := spaceOutCollections()
 	err = g.walk(ctx, r.resolve, config.Progress)
 	release()
 	if err != nil {
