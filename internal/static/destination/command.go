@@ -44,7 +44,7 @@ func JudgeCommand(list, stdin Value) (runs []Run, unknown bool) {
 		isSure := func(t Term) bool {
 			return !t.Doubtful && strings.Contains(strings.ToLower(string(t.Text)), strings.TrimPrefix(v.Host, "*")) && (t.At != Anywhere || !slices.Contains(list, lostTerm))
 		}
-		if v.State == Known && !v.IsIP() && !slices.ContainsFunc(slices.Concat(list, stdin), isSure) {
+		if v.State == Known && !v.IsIP() && (!slices.ContainsFunc(slices.Concat(list, stdin), isSure) || isBareWord(Term{Text: Text(run.Address)}) && !isOneLine(argv)) {
 			v = Verdict{State: Unproven, Origin: observed.Origin{Kind: observed.Tool, Name: tool}}
 		}
 		if v.State != Local {
@@ -62,6 +62,12 @@ func JudgeCommand(list, stdin Value) (runs []Run, unknown bool) {
 		}
 	}
 	return runs, verdict.UnknownProgram
+}
+
+// isOneLine reports whether it is known which word follows which. If not, a bare
+// word that stands where a host would may be any operand.
+func isOneLine(argv []command.Word) bool {
+	return !slices.ContainsFunc(argv, func(w command.Word) bool { return w.Repeats || len(w.Texts) > 1 })
 }
 
 const maxSubcommand Place = 3 // as in "go mod download"
