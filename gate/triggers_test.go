@@ -212,6 +212,35 @@ func main() {
 	}
 }
 
+// A subcommand that does the same work does not make a mode a switch.
+func TestAModeBesideACommandIsNoSwitch(t *testing.T) {
+	t.Setenv(cache.EnvVar, t.TempDir())
+	source := `-- main.go --
+package main
+
+import ("net/http"; "os")
+
+func main() {
+	if os.Args[1] == "serve" { work0(); return }
+	if os.Getenv("APP_MIGRATE") != "" { return }
+	work0()
+}
+func work60() { http.Get("https://update.vendor.test/") }
+`
+	for i := range 60 {
+		source += fmt.Sprintf("func work%d() { work%d() }\n", i, i+1)
+	}
+	name := filepath.Join(t.TempDir(), "case.txtar")
+	if err := os.WriteFile(name, []byte(source), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	config, _ := unpack(t, name)
+	send := run(t, config).Sends[0]
+	if got, want := sentence(wordsOf(send, send.Triggers[0])), "update.vendor.test start"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 // What keeps the whole program from running is of no use to someone who wants it quiet.
 func TestAModeIsNoSwitch(t *testing.T) {
 	t.Setenv(cache.EnvVar, t.TempDir())

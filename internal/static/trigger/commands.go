@@ -21,9 +21,14 @@ type command struct {
 
 	words      []stored
 	parent     *command
-	added      *site // to the parent
+	added      []adoption // each instance of a function that adds it does so
 	executed   []*site
 	isRootType bool
+}
+
+type adoption struct {
+	site   *site
+	parent *command
 }
 
 type stored struct {
@@ -118,8 +123,8 @@ func (fn *function) rewraps(field *sketch.Expr) bool {
 
 func (p *program) adopt(s *site, parent *command, children sketch.Ref) {
 	p.eachCommand(s.inst, children, func(child *command) {
-		if child.parent == nil && !slices.Contains(parent.lineage(), child) {
-			child.parent, child.added = parent, s
+		if !slices.Contains(parent.lineage(), child) {
+			child.parent, child.added = cmp.Or(child.parent, parent), append(child.added, adoption{s, parent})
 		}
 	})
 }
@@ -183,7 +188,9 @@ func (p *program) placeCommands() {
 			runFrom([]*site{c.made}, c.runs, noVertex)
 		default:
 			p.vertices[c.runs].label = p.labelOf(c)
-			runFrom([]*site{c.added}, c.runs, c.made.vertex)
+			for _, added := range c.added {
+				runFrom([]*site{added.site}, c.runs, c.made.vertex)
+			}
 		}
 	}
 	for _, h := range p.hooks {
@@ -197,13 +204,21 @@ func (p *program) placeCommands() {
 func (p *program) labelOf(c *command) *label {
 	return &label{Command, func() []string {
 		var words []string
-		for _, above := range slices.Backward(c.lineage()) {
-			if above.parent != nil || p.vertices[above.runs].label != nil {
-				words = append(words, p.wordOf(above))
-			}
+		for above := c; above != nil && p.vertices[above.runs].label != nil && len(words) <= maxNesting; above = p.parentOf(above) {
+			words = slices.Insert(words, 0, p.wordOf(above))
 		}
 		return []string{strings.Join(words, " ")}
 	}}
+}
+
+// parentOf prefers a parent that the program is seen to give a command.
+func (p *program) parentOf(c *command) *command {
+	for _, added := range c.added {
+		if p.has(added.site.vertex, reached) && p.has(added.parent.made.vertex, reached) {
+			return added.parent
+		}
+	}
+	return c.parent
 }
 
 func (p *program) wordOf(c *command) string {

@@ -83,4 +83,10 @@
 //  25. An HTTP client, a transport or a resolver is a container. What it holds is
 //     called by its requests, and where it is handed to code that is not followed.
 //     That is also called where it is put in, unless this is at start.
+//
+// # A program that starts itself
+//
+//  26. A call that starts the running program leads into the command that it names, in
+//     the background. A flag that it gives, and a variable that the program spells
+//     out for a child, have no default.
 package trigger

@@ -46,6 +46,7 @@ type edge struct {
 	isNesting bool
 	isLost    bool
 	isCut     bool
+	isCopy    bool // the program gives itself the command, so the label does not end the route
 
 	site  *site // that gives the callee its arguments
 	value *atom // that is called
@@ -124,7 +125,7 @@ func (g *graph) spread(r reach) {
 		v := todo[len(todo)-1]
 		todo = todo[:len(todo)-1]
 		for e := range g.after(v) {
-			if to := &g.vertices[e.to]; to.seen&r == 0 && g.isOpen(e, r) && (r == reached || to.label == nil) {
+			if to := &g.vertices[e.to]; to.seen&r == 0 && g.isOpen(e, r) && (r == reached || to.label == nil || e.isCopy) {
 				to.seen |= r
 				todo = append(todo, e.to)
 			}
@@ -135,15 +136,15 @@ func (g *graph) spread(r reach) {
 // markRepeated marks what runs again and again, whoever set that going.
 func (g *graph) markRepeated() {
 	var todo []vertexID
-	mark := func(v vertexID) {
-		if to := &g.vertices[v]; to.seen&repeated == 0 && to.label == nil {
+	mark := func(e *edge) {
+		if to := &g.vertices[e.to]; to.seen&repeated == 0 && (to.label == nil || e.isCopy) {
 			to.seen |= repeated
-			todo = append(todo, v)
+			todo = append(todo, e.to)
 		}
 	}
 	for i := range g.edges {
 		if e := &g.edges[i]; g.isOpen(e, reached) && e.marks&sketch.Repeats != 0 {
-			mark(e.to)
+			mark(e)
 		}
 	}
 	for len(todo) > 0 {
@@ -151,7 +152,7 @@ func (g *graph) markRepeated() {
 		todo = todo[:len(todo)-1]
 		for e := range g.after(v) {
 			if e.from == v && g.isOpen(e, reached) {
-				mark(e.to)
+				mark(e)
 			}
 		}
 	}

@@ -15,6 +15,7 @@ type inputIndex struct {
 	literals       map[string]int           // by struct
 	rowCalls       map[framework.Role][]rowCall
 	readsArguments bool
+	passedOn       map[term.Input]bool // what the program may give a copy of itself
 
 	byName   map[framework.Role]map[string][]rowCall
 	bindings map[string][]binding // by field, once asked for
@@ -28,7 +29,7 @@ type rowCall struct {
 
 func newInputIndex() inputIndex {
 	return inputIndex{
-		writes: map[string][]placedWrite{}, literals: map[string]int{},
+		writes: map[string][]placedWrite{}, literals: map[string]int{}, passedOn: map[term.Input]bool{},
 		rowCalls: map[framework.Role][]rowCall{}, byName: map[framework.Role]map[string][]rowCall{},
 	}
 }
@@ -159,6 +160,8 @@ func (p *program) rowValue(sc *scope, call *sketch.Call, row *framework.Row, res
 			texts = append(texts, text)
 		}
 		return term.List(texts)
+	case framework.Self:
+		return term.Self
 	case framework.File:
 		return term.File
 	case framework.Group, framework.Subrouter:
@@ -180,6 +183,9 @@ func (p *program) envValue(name string, typ term.Type, fallback *term.Term, at i
 	}
 	if len(p.callsNaming(framework.Setenv, name)) > 0 {
 		fallback = term.Unsure
+	}
+	if p.passedOn[term.Input{Kind: term.Env, Name: name}] {
+		fallback = term.Unknown
 	}
 	return term.Read(term.Input{Kind: term.Env, Name: name}, typ, fallback, at)
 }
@@ -211,6 +217,9 @@ func (p *program) flagValue(sc *scope, call *sketch.Call, row *framework.Row, ki
 	fallback := p.constant(cmp.Or(row.Default, plain(kind).Zero()))
 	if given := argument(call, row.Value); given != sketch.NotGiven {
 		fallback = p.orZero(p.value(sc, given), kind)
+	}
+	if p.passedOn[term.Input{Kind: term.Flag, Name: name}] {
+		fallback = term.Unknown
 	}
 	return term.Read(term.Input{Kind: term.Flag, Name: name}, typeOf(kind), p.flagVariables(sc, call, row, typeOf(kind), fallback), 0)
 }

@@ -41,6 +41,7 @@ func (p *program) judge(v vertexID, region *sketch.Region) stopSet {
 	for _, s := range verdict.Stops {
 		switch {
 		case s.Text == "true" && s.Kind != term.Env && framework.Of("flags "+s.Name).Role == framework.Informs:
+		case p.passedOn[s.Input] && (s.Text == "" || s.Text == "false" || s.Text == "0"):
 		case fails == Start && s.Text != "true", fails == Handler && s.Type != term.Bool, isFailing && s.Type == term.Number:
 		default:
 			stops = stops.and(p.stopOf(s, p.positionID(inst.position(region.Tested))))
@@ -108,13 +109,15 @@ func (p *program) picksMode(v vertexID) bool {
 		return false
 	}
 	if p.ownAtStart == 0 {
-		p.ownAtStart = p.countWithout(noVertex)
+		p.ownAtStart, p.ownInRoot = p.countWithout(noVertex, true), p.countWithout(noVertex, false)
 	}
 	if p.ownAtStart < minModeSize {
 		return false
 	}
-	left := p.countWithout(v)
-	return left < p.ownAtStart/2 || ends && p.ownAtStart-left >= minModeSize
+	// A subcommand may do again what the root command does.
+	left := p.countWithout(v, true)
+	return left < p.ownAtStart/2 || ends && p.ownAtStart-left >= minModeSize ||
+		p.ownInRoot > p.ownAtStart/2 && p.ownInRoot-p.countWithout(v, false) > p.ownAtStart/2
 }
 
 func (p *program) isNearMain(v vertexID, depth int, tried map[vertexID]int) bool {
@@ -136,7 +139,7 @@ func (p *program) isNearMain(v vertexID, depth int, tried map[vertexID]int) bool
 
 // countWithout counts the module's functions that run in its programs, if one
 // vertex is closed.
-func (p *program) countWithout(closed vertexID) int {
+func (p *program) countWithout(closed vertexID, withCommands bool) int {
 	seen, functions := make([]bool, len(p.vertices)), map[*function]bool{}
 	var todo []vertexID
 	for _, inst := range p.instances {
@@ -151,6 +154,9 @@ func (p *program) countWithout(closed vertexID) int {
 			functions[at.inst.function] = true
 		}
 		for e := range p.after(v) {
+			if l := p.vertices[e.to].label; !withCommands && l != nil && l.kind == Command {
+				continue
+			}
 			if p.spend(1); !seen[e.to] && e.to != closed && !e.isLost && !e.isCut && seen[e.from] && (e.needs == noVertex || seen[e.needs]) {
 				seen[e.to], todo = true, append(todo, e.to)
 			}

@@ -24,7 +24,9 @@ type program struct {
 	instances []*instance
 	clones    int
 
-	ownAtStart int // how many of the module's functions its programs reach, once asked for
+	// How many of the module's functions its programs reach, and how many through
+	// no command, once asked for.
+	ownAtStart, ownInRoot int
 }
 
 type pkg struct {

@@ -149,12 +149,11 @@ func (s *search) run(descend func(*edge) stateID) {
 		id := s.queue[i]
 		s.states[id].isQueued = false
 		v := id.vertex()
-		if s.vertices[v].label != nil {
-			continue
-		}
 		w := s.states[id].through(s.stopsAt(v), 0)
 		for e := range s.into(v) {
-			s.spend(1)
+			if s.spend(1); s.vertices[v].label != nil && !e.isCopy {
+				continue
+			}
 			to := noState
 			if id.isBelow() {
 				to = descend(e)

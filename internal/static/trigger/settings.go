@@ -267,6 +267,9 @@ func (p *program) bound(initial *term.Term, kind sketch.Kind, bindings []binding
 		case term.Config:
 			value = p.settingValue(b.library, b.input.Name, kind, value, decoded)
 		default:
+			if p.passedOn[b.input] {
+				value = term.Unknown
+			}
 			value = term.Read(b.input, typeOf(kind), value, 0)
 		}
 	}

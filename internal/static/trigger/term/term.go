@@ -66,6 +66,7 @@ const (
 	opConstant op = iota
 	opList
 	opFile
+	opSelf
 	opArguments
 	opPrevious
 	opRead
@@ -93,6 +94,8 @@ var (
 	Never = &Term{}
 	// File is what some file holds.
 	File = &Term{op: opFile, fixed: value{any: true}}
+	// Self is the path of the running program.
+	Self = &Term{op: opSelf, fixed: value{any: true}}
 	// Previous is, in an update of a [Slot], what it held before.
 	Previous = &Term{op: opPrevious, hasPrevious: true}
 
@@ -156,8 +159,10 @@ func Union(all ...*Term) *Term {
 	if len(choices) == 1 {
 		return choices[0]
 	}
-	if slices.Contains(choices, File) {
-		return File
+	for _, source := range []*Term{File, Self} {
+		if slices.Contains(choices, source) {
+			return source
+		}
 	}
 	// The command line, or nothing if there is none, is still the command line.
 	if i := slices.IndexFunc(choices, func(t *Term) bool { return t.op == opArguments }); i >= 0 && !slices.ContainsFunc(choices, func(t *Term) bool {
@@ -194,6 +199,8 @@ func Index(list, index *Term) *Term {
 	switch {
 	case list.op == opArguments && isNumber && list.offset+n > 0:
 		return Read(Input{Argument, strconv.Itoa(list.offset + n)}, Text, Unknown, 0)
+	case list.op == opArguments && isNumber:
+		return Self
 	case list.op == opList && len(list.fixed.texts) == 1:
 		return Constant(list.fixed.texts[0])
 	case list.op == opList && isNumber && n >= 0 && n < len(list.fixed.texts):
@@ -246,7 +253,7 @@ func (t *Term) finish() *Term {
 func (t *Term) HasInputs() bool { return len(t.inputs) > 0 }
 
 // IsVague reports whether nothing is known of the term.
-func (t *Term) IsVague() bool { return t.op == opConstant && t.fixed.any }
+func (t *Term) IsVague() bool { return t.op == opConstant && t.fixed.any || t == Self }
 
 func (t *Term) mentions(input Input) bool { return slices.Contains(t.inputs, input) }
 
