@@ -54,6 +54,13 @@ func JudgeScript(script string) Verdict {
 // IsProgram reports whether the table has the program at path.
 func IsProgram(path string) bool { return programNamed(baseName(path)) != nil }
 
+// IsClient reports whether the program at path may connect itself, and not only
+// run other commands or code.
+func IsClient(path string) bool {
+	g := programNamed(baseName(path))
+	return g != nil && (g.sends || len(g.subcommands) > 0 || slices.ContainsFunc(g.operands, func(r role) bool { return slices.Contains(placeRoles, r) }))
+}
+
 const (
 	maxNesting = 12        // scripts within scripts
 	maxSteps   = 4_000_000 // words read for one verdict

@@ -60,7 +60,8 @@ var (
 		asPackage, asSettings, asOption, asCommand, asScript, asHook, asLine, asCode, asFile, asMarker, asRest,
 		asSubmodule, asChart, asDatabase, asClause, asFirst,
 	}
-	bareRoles = []role{asSwitch, asJoined, asLocal, asOffline, asOnline, asInline, asStdin}
+	placeRoles = []role{asAddress, asLink, asRemote, asRepository, asDatabase, asImage, asLookup, asSocket}
+	bareRoles  = []role{asSwitch, asJoined, asLocal, asOffline, asOnline, asInline, asStdin}
 )
 
 // grammar is what is known of a program, or of one of its subcommands.

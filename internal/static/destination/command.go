@@ -42,7 +42,7 @@ func JudgeCommand(list, stdin Value) (runs []Run, unknown bool) {
 		}
 		// Among more loose words than fit, most belong to other command lines.
 		isSure := func(t Term) bool {
-			return !t.Doubtful && strings.Contains(strings.ToLower(string(t.Text)), strings.TrimPrefix(v.Host, "*")) && (t.At != Anywhere || !slices.Contains(list, lostTerm))
+			return !t.Doubtful && strings.Contains(strings.ToLower(string(t.Text)), strings.TrimPrefix(v.Host, "*")) && (t.At != Anywhere || list.coarsest() == 0)
 		}
 		if v.State == Known && !v.IsIP() && (!slices.ContainsFunc(slices.Concat(list, stdin), isSure) || isBareWord(Term{Text: Text(run.Address)}) && !isOneLine(argv)) {
 			v = Verdict{State: Unproven, Origin: observed.Origin{Kind: observed.Tool, Name: tool}}
@@ -51,13 +51,14 @@ func JudgeCommand(list, stdin Value) (runs []Run, unknown bool) {
 			runs = append(runs, Run{run.Program, v})
 		}
 	}
-	// A lost word counts if it may be the name of a program, or of a known one's subcommand.
-	isEarly := slices.ContainsFunc(list, func(t Term) bool { return t.Text == lostText && t.At > Anywhere && t.At <= maxSubcommand })
-	mayBeKnown := (verdict.UnknownProgram || isEarly) && slices.ContainsFunc(list, func(t Term) bool {
-		return t.At == 1 && (command.IsProgram(string(t.Text)) || strings.HasSuffix(string(t.Text), string(lostText))) || t.Text == lostText && argv[0].Repeats
+	// A cap keeps the names of programs. What it drops counts beside a client,
+	// whose subcommand it may be, and is otherwise a program that is not known.
+	isEarly := slices.ContainsFunc(list, func(t Term) bool {
+		return (t.Text == lostText || t.Text == wordsText) && t.At > Anywhere && t.At <= maxSubcommand
 	})
+	mayConnect := (verdict.UnknownProgram || isEarly) && slices.ContainsFunc(list, func(t Term) bool { return starts(t.Text, command.IsClient) })
 	for _, r := range verdict.Deciding {
-		if hole := holes[r-firstHoleRune]; hole.Kind == Param || hole.Kind == Lost && mayBeKnown {
+		if hole := holes[r-firstHoleRune]; hole.Kind == Param || mayConnect && (hole.Kind == Lost || hole.Kind == Words) {
 			runs = append(runs, Run{"", judgeHole(hole)})
 		}
 	}

@@ -85,7 +85,7 @@ func replace(v, old, with Value) Value {
 				}
 				parts = append(parts, Value{t.as(Text(piece))})
 			}
-			out = out.Union(Concat(parts...))
+			out = out.Union(concatWithin(shareOf(len(v)), parts))
 		}
 		return out
 	})
@@ -221,12 +221,12 @@ func commandLine(list Value) Value {
 func sprintf(formats, args Value) Value {
 	var out Value
 	for _, format := range formats {
-		out = out.Union(formatted(format.printed(), args))
+		out = out.Union(formatted(format.printed(), args, shareOf(len(formats))))
 	}
 	return out
 }
 
-func formatted(format Text, args Value) Value {
+func formatted(format Text, args Value, room int) Value {
 	var parts []Value
 	next := Place(1)
 	for rest := string(format); ; {
@@ -234,7 +234,7 @@ func formatted(format Text, args Value) Value {
 		parts = append(parts, Of(Text(before)))
 		spec := strings.TrimLeft(after, "+-# .*[]"+digits)
 		if !found || spec == "" {
-			return Concat(parts...)
+			return concatWithin(room, parts)
 		}
 		flags := after[:len(after)-len(spec)]
 		if len(flags) == 3 && flags[0] == '[' && flags[2] == ']' {

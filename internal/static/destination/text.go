@@ -26,6 +26,7 @@ const (
 	Input  Kind = 'x' // what an origin supplies at run time
 	Opaque Kind = 'u' // what code out of sight made, from an origin if one is known
 	Lost   Kind = 'm' // what did not fit under a cap: any text, function or object
+	Words  Kind = 'w' // the same, of texts only
 	Above  Kind = 'a' // what a package that imports this one supplies
 	Relay  Kind = 'y' // the address of a request or dial that is judged where it is made
 
@@ -56,6 +57,7 @@ const (
 
 var (
 	lostText     = Hole{Kind: Lost}.Text()
+	wordsText    = Hole{Kind: Words}.Text()
 	computedText = Hole{Kind: Opaque}.Text()
 	nilText      = Hole{Kind: Nil}.Text()
 	numberText   = Hole{Kind: Number}.Text()
@@ -230,7 +232,7 @@ func (t Text) String() string {
 	if !found {
 		return string(t)
 	}
-	name := map[Kind]string{Param: "parameter", Opaque: "computed", Lost: "lost", Above: "caller", Relay: "relayed", Number: "number",
+	name := map[Kind]string{Param: "parameter", Opaque: "computed", Lost: "lost", Words: "words", Above: "caller", Relay: "relayed", Number: "number",
 		Listener: "listener", Peer: "peer", Nil: "nil", thing: "thing", pathMark: "file", restMark: "path"}[hole.Kind]
 	if origin := hole.Origin(); hole.Kind == Input || hole.Kind == Opaque && hole.Key != "" {
 		name = strings.TrimPrefix(name+" from "+origin.String(), " from ")

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/zerotelemetry/zerotelemetry/internal/static/command"
 )
 
 // Term is one possibility.
@@ -126,97 +128,43 @@ func (t Term) printed() Text {
 	return t.Text
 }
 
-// Added returns v and more, and whether they fit in room terms of each sort.
-// When the plain texts or the things do not, one Lost term takes their place
-// and that of all later ones. URLs and origins stay, for reports to name, and so
-// does what has a place in a list.
-func (v Value) Added(more Value, room int) (sum Value, whole bool) {
-	if more = more[commonPrefix(v, more):]; len(more) == 0 {
-		return v, true
-	}
-	isLost := slices.Contains(v, lostTerm)
-	if !isLost && len(v)+len(more) <= room && !slices.Contains(more, lostTerm) {
-		return v.Union(more), true
-	}
-	var used [sorts]int
-	isCounted := false
-	count := func(sort int) int {
-		for i := 0; !isCounted && i < len(v); i++ {
-			used[v[i].sort()]++
-		}
-		isCounted = true
-		return used[sort]
-	}
-	sum, whole = slices.Clip(v), true
-	loses := !isLost && slices.Contains(more, lostTerm)
-	for i, t := range more {
-		if slices.Contains(v, t) {
-			continue
-		}
-		switch sort := t.sort(); {
-		case sort < listed && (isLost || loses), sort == listed && slices.Contains(sum, lostTerm.placed(t.At)):
-		case count(sort) < room || sort == listed && used[sort] < 2*room:
-			if used[sort]++; len(sum) == len(v) {
-				sum = append(make(Value, 0, len(v)+len(more)-i), v...)
-			}
-			sum = append(sum, t)
-		case sort == listed:
-			sum, whole = append(sum, lostTerm.placed(t.At)), false
-		default:
-			loses, whole = !isLost, isLost
-		}
-	}
-	if loses {
-		sum = append(sum.Filter(func(t Term) bool { return t.sort() >= listed }), lostTerm)
-	}
-	return sum, whole
-}
-
-var lostTerm = Term{Text: lostText}
-
-const (
-	plainText = iota
-	aThing
-	listed // what has a place in a list is lost for that place only
-	nameable
-	numeric // programs name few IP addresses, and each one matters
-	sorts
-)
-
-func (t Term) sort() int {
-	switch kind := t.Text.Leading(); {
-	case t.Thing != 0:
-		return aThing
-	case kind == 0 && hasIP(t.Text):
-		return numeric
-	case kind == Input || kind == Param || kind == Relay || t.Text.contains("://") || kind == 0 && t.Text.contains(".") && isHostAndPort(t.Text):
-		return nameable
-	case t.At > Anywhere && t.At <= maxPlace:
-		return listed
-	}
-	return plainText
-}
-
-// A product of values with more terms than this ends in a Lost term.
+// A product of values has about this many terms. Then the rest of each text is
+// Words, unless it may start a program.
 const maxProduct = 64
 
 // Concat returns every concatenation of one term from each value.
-func Concat(values ...Value) Value {
+func Concat(values ...Value) Value { return concatWithin(maxProduct, values) }
+
+// shareOf returns the room for one of several products.
+func shareOf(products int) int { return max(maxProduct/max(products, 1), 4) }
+
+func concatWithin(room int, values []Value) Value {
 	out := Of("")
 	for _, v := range values {
 		next, hasWords := make(Value, 0, max(len(out), len(v))), slices.ContainsFunc(v, startsAnotherWord)
-		for _, left := range out {
+		var programs Value
+		if len(out)*len(v) > room {
+			programs = v.Filter(func(t Term) bool { return starts(t.Text, command.IsClient) })
+		}
+		for i, left := range out {
 			// What follows the start of a URL's path changes nothing.
 			if strings.HasSuffix(string(left.Text), string(restText)) && len(v) > 0 && !hasWords {
 				next = next.with(left)
 				continue
 			}
 			for _, right := range v {
-				if len(next) >= maxProduct {
-					next = next.with(left.as(left.Text.join(lostText)))
-					break
+				if len(next) < room || len(v) == 1 {
+					next = next.with(concat(left, right))
+					continue
+				} else if len(next) < 2*maxProduct && (len(next) < 2*room || left.sort() >= nameable) {
+					next = next.with(left.as(left.Text.join(wordsText)))
+				} else {
+					next = next.with(wordsTerm)
 				}
-				next = next.with(concat(left, right))
+				if i == 0 && len(programs) > 0 {
+					next = next.with(concat(left, programs[0]))
+				}
+				break
 			}
 		}
 		out = next
@@ -291,7 +239,7 @@ func (v Value) Blurred() Value {
 				if hole.Kind = Opaque; hole.Key == "" {
 					continue
 				}
-			case Param, Above, Relay, Lost:
+			case Param, Above, Relay, Lost, Words:
 			default:
 				continue
 			}

@@ -91,7 +91,7 @@ func TestWhatDoesNotFitIsLostAndStaysSo(t *testing.T) {
 		sum, _ := Value(nil).Added(x, room)
 		sum, _ = sum.Added(y, room)
 		for _, term := range x.Union(y) {
-			if !slices.Contains(sum, term) && !sum.Has(Lost) {
+			if !slices.Contains(sum, term) && !sum.Has(Lost) && (!sum.Has(Words) || term.Thing != 0) {
 				t.Fatalf("%s lacks %s", sum, term.Text)
 			}
 		}

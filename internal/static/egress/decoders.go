@@ -75,7 +75,7 @@ func (e *evaluator) decoded(owner symbol, load *summary.Op, reader *node) value 
 	return v
 }
 
-func isVague(t destination.Term) bool { return t == computedValue[0] || t == lostValue[0] }
+func isVague(t destination.Term) bool { return t == computedValue[0] || t == lostValue[0] || t.Text.Leading() == destination.Words }
 
 func (e *evaluator) isTagged(owner symbol, load *summary.Op) bool {
 	return slices.ContainsFunc(e.typeNamed(owner).Fields, func(f summary.Field) bool {

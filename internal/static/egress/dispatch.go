@@ -155,7 +155,8 @@ func (e *evaluator) calls(op *summary.Op, fn *function) bool {
 	method := fn.method()
 	switch op.Code {
 	case summary.Invoke:
-		return method == "" || string(op.Sym) == method
+		// A client is not its dialer, whatever else can be called on it.
+		return method == "" && (op.Sym == "" || !fn.Is(summary.Relays) || isSink(op)) || string(op.Sym) == method
 	case summary.Hand:
 		if method == "" {
 			return !op.Has(summary.Opaque)

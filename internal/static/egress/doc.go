@@ -17,7 +17,7 @@
 // A value is a set of terms (package destination). A term is a text with holes,
 // or a thing: the struct, function or interface value that one operation makes
 // in one frame. A collection holds its elements, and a pointer what it points
-// to. A Lost term stands for any term at all.
+// to. A Lost term stands for any term at all, and a Words term for plain texts.
 //
 // # Rules
 //

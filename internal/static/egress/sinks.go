@@ -170,6 +170,9 @@ func (c *collector) command(e edge, line, stdin value) {
 			return r.Program != "" && r.Verdict.State != destination.Pending && slices.Contains(anyway, r)
 		}), false
 	}
+	if c.isSpent && (line.Has(destination.Lost) || stdin.Has(destination.Lost)) {
+		runs = append(runs, destination.Run{Verdict: destination.Verdict{State: destination.Unproven}})
+	}
 	isOpen := false
 	for _, run := range runs {
 		isOpen = isOpen || run.Verdict.State == destination.Pending

@@ -59,7 +59,7 @@ func TestGrowthEndsInAHole(t *testing.T) {
 		want   string
 	}{
 		"widening": {value.Widened, func(l *limits) { l[tooManyGrowths] = 2 }, tooManyGrowths, "{<computed>, a, aa}"},
-		"terms":    {nil, func(l *limits) { l[tooManyTerms] = 3 }, tooManyTerms, "{<lost>}"},
+		"terms":    {nil, func(l *limits) { l[tooManyTerms] = 3 }, tooManyTerms, "{<words>}"},
 		"steps":    {nil, func(l *limits) { l[tooManySteps] = 2 }, tooManySteps, "{<lost>}"},
 	} {
 		t.Run(name, func(t *testing.T) {
