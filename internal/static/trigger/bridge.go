@@ -30,28 +30,31 @@ func (d *descent) bridge(chain []Step) (finish func() outcomes) {
 	// What a library with a row does in its own code is for the row to say.
 	isUnseen := slices.ContainsFunc(chain[:used], d.callsUnseenCode) && !slices.ContainsFunc(chain[:used], d.callsFramework)
 	// A chain runs on from where a function is made, or set up as a handler, into that function.
+	var searches []func() outcomes // for its users, the innermost first
 	for i := len(chain) - 1; i > 0; i-- {
 		isMade, isCalled := d.onlyMakes(chain[i-1], chain[i])
-		if isMade && !isCalled {
+		if isMade && !isCalled && len(searches) == 0 {
 			return func() outcomes { return outcomes{{kind: None}: {}} }
 		}
-		if isMade || d.crossesLabel(chain[i-1], chain[i]) {
-			used, isUnseen = i, false
-			break
+		if isCalled || d.crossesLabel(chain[i-1], chain[i]) {
+			searches = append(searches, d.usersAt(chain[i:]))
 		}
 	}
-	findUsers := d.usersAt(chain[used:])
+	if len(searches) == 0 && !isUnseen && used > 0 {
+		searches = append(searches, d.usersAt(chain[used:]))
+	}
 	return func() outcomes {
 		found, suppliers := outcomes{}, d.triggersAt(start)
-		var users outcomes
-		if !isUnseen && used > 0 && findUsers != nil && len(suppliers) > 0 {
-			users = d.servedBy(start, suppliers, findUsers())
+		for _, findUsers := range searches {
+			if findUsers == nil || len(suppliers) == 0 {
+				continue
+			}
+			if users := d.servedBy(start, suppliers, findUsers()); len(users) > 0 {
+				found.addWith(users, way{}.through(d.stopsAboveAll(start), 0), nil)
+				return found
+			}
 		}
-		if len(users) > 0 {
-			found.addWith(users, way{}.through(d.stopsAboveAll(start), 0), nil)
-		} else {
-			found.addWith(suppliers, rest.through(nil, d.marksAlong(chain[1:joined+1])), chain)
-		}
+		found.addWith(suppliers, rest.through(nil, d.marksAlong(chain[1:joined+1])), chain)
 		return found
 	}
 }

@@ -89,4 +89,9 @@
 //  26. A call that starts the running program leads into the command that it names, in
 //     the background. A flag that it gives, and a variable that the program spells
 //     out for a child, have no default.
+//
+// # Settings that the program edits
+//
+//  27. What a command or a handler stores in a setting is the user's change of that
+//     setting. Only the code which that command runs sees the store.
 package trigger

@@ -17,8 +17,9 @@ type inputIndex struct {
 	readsArguments bool
 	passedOn       map[term.Input]bool // what the program may give a copy of itself
 
-	byName   map[framework.Role]map[string][]rowCall
-	bindings map[string][]binding // by field, once asked for
+	byName      map[framework.Role]map[string][]rowCall
+	bindings    map[string][]binding // by field, once asked for
+	readAtStart map[string]bool      // and which of those fields are filled at start
 }
 
 type rowCall struct {

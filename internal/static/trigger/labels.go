@@ -11,6 +11,7 @@ import (
 // labelRegions applies rule 7, and finds the code for key presses and connections.
 func (p *program) labelRegions() {
 	p.indexProgram()
+	p.spread(atStart)
 	copies := p.findCopies()
 	for v := range vertexID(len(p.vertices)) {
 		if region := p.regionOf(v); region != nil && p.has(v, reached) && p.vertices[v].inst.pkg.own {

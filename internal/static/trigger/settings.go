@@ -43,7 +43,7 @@ func formatOf(decode *framework.Row) *framework.Row { return framework.Of("forma
 
 func (p *program) bindingsOf(field string) []binding {
 	if p.bindings == nil {
-		p.bindings = map[string][]binding{}
+		p.bindings, p.readAtStart = map[string][]binding{}, map[string]bool{}
 		for _, d := range p.decoded {
 			if p.has(d.inst.vertex(d.call.Region), reached) {
 				p.bindDecoding(d)
@@ -55,7 +55,7 @@ func (p *program) bindingsOf(field string) []binding {
 
 func (p *program) bindDecoding(d decoding) {
 	sc, format := p.scopeOf(d.inst), formatOf(d.row)
-	w := structWalk{program: p, format: format, library: d.row.Library}
+	w := structWalk{program: p, format: format, library: d.row.Library, isAtStart: p.has(d.inst.vertex(d.call.Region), atStart)}
 	w.onlyBools = format.OnlyFiles && !d.inst.pkg.own
 	w.isUsers = d.row.From == framework.None || p.value(sc, argument(d.call, d.row.From)) == term.File
 	if _, isKnown := p.value(sc, argument(d.call, d.row.Name)).Known(); !isKnown && d.row.Name != framework.None {
@@ -78,6 +78,7 @@ type structWalk struct {
 	library   string
 	isUsers   bool // the data is known to be the user's
 	isKeyed   bool
+	isAtStart bool
 	envPrefix string
 	// The JSON files that a library reads are mostly credentials and state.
 	onlyBools bool
@@ -185,6 +186,7 @@ func spell(name, how string) string {
 }
 
 func (w structWalk) bind(symbol string, field sketch.Field, prefix, name string, options []string) {
+	w.readAtStart[symbol] = w.readAtStart[symbol] || w.isAtStart
 	add := func(b binding) {
 		if !slices.Contains(w.bindings[symbol], b) {
 			w.bindings[symbol] = append(w.bindings[symbol], b)

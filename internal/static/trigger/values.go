@@ -13,7 +13,8 @@ import (
 // values turns expressions into terms, on demand.
 type values struct {
 	inputIndex
-	slotTerms  map[string]*term.Term
+	slotTerms  map[slotKey]*term.Term
+	editors    map[vertexID]map[*instance]bool // what the labels above a body run
 	calls      map[callKey]*scope
 	constants  map[string]*term.Term
 	argumentOf map[vertexID]term.Input // by which a region is a command
@@ -31,6 +32,11 @@ type memoKey struct {
 	ref   sketch.Ref
 }
 
+type slotKey struct {
+	symbol string
+	edits  uint64 // the writes that are left out, a bit each
+}
+
 type callKey struct {
 	inst *instance
 	body int32
@@ -39,7 +45,7 @@ type callKey struct {
 
 func newValues() values {
 	return values{
-		inputIndex: newInputIndex(), slotTerms: map[string]*term.Term{}, calls: map[callKey]*scope{},
+		inputIndex: newInputIndex(), slotTerms: map[slotKey]*term.Term{}, editors: map[vertexID]map[*instance]bool{}, calls: map[callKey]*scope{},
 		constants: map[string]*term.Term{}, argumentOf: map[vertexID]term.Input{}, choices: map[*instance]choice{},
 	}
 }

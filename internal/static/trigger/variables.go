@@ -173,15 +173,16 @@ func (p *program) slotValue(sc *scope, read *sketch.Expr) *term.Term {
 	if read.Op == sketch.OpGlobal && read.A != sketch.Unknown && len(p.writes[read.Text]) == 0 {
 		return p.value(sc, read.A)
 	}
-	t := p.slotTerms[read.Text]
+	key := slotKey{read.Text, p.editsUnseenBy(sc.inst, read.Text)}
+	t := p.slotTerms[key]
 	if t == nil {
-		if _, isBegun := p.slotTerms[read.Text]; isBegun {
+		if _, isBegun := p.slotTerms[key]; isBegun {
 			p.cuts++
 			return term.Unknown
 		}
-		p.slotTerms[read.Text] = nil
-		t = p.computeSlot(sc, read)
-		p.slotTerms[read.Text] = t
+		p.slotTerms[key] = nil
+		t = p.computeSlot(sc, read, key.edits)
+		p.slotTerms[key] = t
 	}
 	return t
 }
@@ -199,7 +200,7 @@ func (p *program) commandWord(sc *scope, read *sketch.Expr) *term.Term {
 // maxWrites is the most that a slot can have and still be followed.
 const maxWrites = 64
 
-func (p *program) computeSlot(sc *scope, read *sketch.Expr) *term.Term {
+func (p *program) computeSlot(sc *scope, read *sketch.Expr, edits uint64) *term.Term {
 	if read.Op == sketch.OpGlobal && read.Kind == sketch.Bool && sc.inst.pkg.followed {
 		p.fetch(read.Text)
 	}
@@ -211,9 +212,10 @@ func (p *program) computeSlot(sc *scope, read *sketch.Expr) *term.Term {
 	var update *term.Term
 	var last placedWrite
 	var overrides []placedWrite
-	for _, w := range writes {
+	for i, w := range writes {
 		in, value := p.scopeOf(w.inst), w.inst.expr(w.Value)
 		switch {
+		case edits&(1<<i) != 0:
 		case value.Op == read.Op && value.Text == read.Text: // a copy
 		case w.keepsDefault():
 			overrides = append(overrides, w)
@@ -310,6 +312,9 @@ func (p *program) soleReason(v vertexID) *term.Term {
 // settings are read, as far as its own function shows.
 func (p *program) isDefault(w placedWrite) bool {
 	if w.flag != nil || w.How != sketch.Assigns || p.guard(p.scopeOf(w.inst), w.Region, sketch.NoRegion, false) != term.True {
+		return false
+	}
+	if w.inst.base != noVertex && p.readAtStart[w.inst.expr(w.Place).Text] && !p.has(w.inst.vertex(w.Region), atStart) {
 		return false
 	}
 	_, isKnown := p.value(p.scopeOf(w.inst), w.Value).Known()
