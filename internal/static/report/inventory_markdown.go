@@ -91,7 +91,7 @@ func (r *Report) markdownRow(row row) string {
 	}
 	facts := markdownReasons(row.findings())
 	triggers := leading(row.triggers)
-	switches := convert(commonSwitches(triggers), markdownSwitch)
+	switches := markdownSwitches(triggers)
 	slices.Sort(switches)
 	for _, text := range switches {
 		if triggers[0].Default == gate.DefaultOff {
@@ -113,7 +113,7 @@ func (r *Report) markdownRow(row row) string {
 func markdownParts(row row, common []string) (facts []string) {
 	isStopped := true
 	for _, part := range row.parts(math.MaxInt) {
-		switches := convert(commonSwitches(part.triggers), markdownSwitch)
+		switches := markdownSwitches(part.triggers)
 		isStopped = isStopped && len(switches) > 0
 		for _, text := range filter(switches, func(text string) bool { return !slices.Contains(common, text) }) {
 			facts = append(facts, "Turn a part of it off ("+markdownWhen(part.triggers)+") with "+text+".")
@@ -128,13 +128,17 @@ func markdownParts(row row, common []string) (facts []string) {
 	return []string{"No way to turn it off was found."}
 }
 
-func markdownSwitch(s gate.Switch) string {
-	noun, name := switchParts(s)
-	text := noun + display.CodeSpan(name) + " " + stopsIt(s, display.CodeSpan)
-	if s.Catalogue {
-		text += " (" + fromCatalogue + ")"
-	}
-	return text
+// markdownSwitches words those that stop all of some triggers.
+func markdownSwitches(triggers []gate.Trigger) []string {
+	t := together(triggers, commonSwitches(triggers))
+	return convert(t.Switches, func(s gate.Switch) string {
+		noun, name := switchParts(s)
+		text := noun + display.CodeSpan(name) + " " + stopsIt(s, t.Default == gate.DefaultOn, display.CodeSpan)
+		if s.Catalogue {
+			text += " (" + fromCatalogue + ")"
+		}
+		return text
+	})
 }
 
 // markdownWhen names commands, which users type, and no function or handler.

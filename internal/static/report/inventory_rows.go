@@ -59,10 +59,10 @@ func (r *Report) howToStop(row row, l layout) []string {
 	switches := commonSwitches(row.triggers)
 	if len(switches) > l.switches {
 		shown := max(1, l.switches-1)
-		return append(r.switchLines(gate.Trigger{Switches: switches[:shown]}), "other switches: "+strings.Join(switchNames(switches[shown:]), ", "))
+		return append(r.switchLines(together(row.triggers, switches[:shown])), "other switches: "+strings.Join(switchNames(switches[shown:]), ", "))
 	}
 	if len(switches) > 0 {
-		return r.switchLines(gate.Trigger{Switches: switches})
+		return r.switchLines(together(row.triggers, switches))
 	}
 	text := "no switch found"
 	if slices.ContainsFunc(row.triggers, func(t gate.Trigger) bool { return len(t.Switches) > 0 }) {
@@ -224,5 +224,5 @@ func (r *Report) askedSwitches(row row) []string {
 	case len(switches) > 1 && !r.Traces:
 		return []string{"switches: " + strings.Join(switchNames(switches), ", ")}
 	}
-	return r.switchLines(gate.Trigger{Switches: switches})
+	return r.switchLines(together(triggers, switches))
 }

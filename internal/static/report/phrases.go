@@ -179,12 +179,14 @@ func switchNames(switches []gate.Switch) []string {
 }
 
 // stopsIt says what to do with a switch. quote marks up the value.
-func stopsIt(s gate.Switch, quote func(string) string) string {
+func stopsIt(s gate.Switch, isOn bool, quote func(string) string) string {
 	switch {
 	case s.Kind == gate.SwitchTag && s.Value == "":
 		return "left out"
 	case s.Kind == gate.SwitchTag:
 		return "set"
+	case s.Value == "" && isOn: // so it is not empty by default
+		return "set to " + quote(`""`)
 	case s.Value == "":
 		return "left empty"
 	}
@@ -201,7 +203,7 @@ func (r *Report) switchLines(t gate.Trigger) []string {
 		if !s.Catalogue {
 			where = r.tree.brief(s.Position)
 		}
-		return fmt.Sprintf("switch: %s%s (%s), %s", noun, name, where, stopsIt(s, display.Line))
+		return fmt.Sprintf("switch: %s%s (%s), %s", noun, name, where, stopsIt(s, t.Default == gate.DefaultOn, display.Line))
 	})
 	if len(lines) == 0 {
 		lines = []string{"no switch found"}
@@ -210,6 +212,15 @@ func (r *Report) switchLines(t gate.Trigger) []string {
 		}
 	}
 	return appendNew(nil, lines...)
+}
+
+// together stands for some triggers, with some of their switches.
+func together(triggers []gate.Trigger, switches []gate.Switch) gate.Trigger {
+	t := gate.Trigger{Switches: switches, Default: gate.DefaultUnknown}
+	if slices.ContainsFunc(triggers, func(t gate.Trigger) bool { return t.Default == gate.DefaultOn }) {
+		t.Default = gate.DefaultOn
+	}
+	return t
 }
 
 // commonSwitches returns the switches that stop all of the triggers.

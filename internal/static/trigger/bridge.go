@@ -131,10 +131,10 @@ func (d *descent) onlyMakes(from, to Step) (isMade, isCalled bool) {
 		body := inst.vertex(inst.Bodies[inst.Regions[made.region].Body].Region)
 		isMade = isMade || d.idle[body]
 		for e := range d.into(body) {
-			if d.isOpen(e, reached) && (e.isLost || e.value == nil) {
+			if d.isOpen(e, reached) && e.isLost {
 				return false, false
 			}
-			isCalled = isCalled || d.isOpen(e, reached)
+			isCalled = isCalled || d.isOpen(e, reached) && e.value != nil
 		}
 	}
 	return isMade || isCalled, isCalled

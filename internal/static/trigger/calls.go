@@ -139,6 +139,9 @@ const edgeSteps = 40
 // enter connects a site to a body, which the value a stands for if it is not nil.
 func (p *program) enter(s *site, inst *instance, index int32, a *atom) {
 	p.spend(edgeSteps)
+	if inst.pkg.calls++; inst.pkg.calls > maxCallsInto && !inst.pkg.own {
+		panic(tangled{inst.pkg.Package})
+	}
 	body := &inst.Bodies[index]
 	needs := noVertex
 	if a != nil {

@@ -34,6 +34,7 @@ type pkg struct {
 	own       bool
 	followed  bool // its functions are in the graph
 	functions []*function
+	calls     int // the edges into them
 }
 
 type function struct {

@@ -1,6 +1,8 @@
 package trigger
 
 import (
+	"slices"
+
 	"github.com/zerotelemetry/zerotelemetry/internal/static/observed"
 	"github.com/zerotelemetry/zerotelemetry/internal/static/trigger/sketch"
 	"github.com/zerotelemetry/zerotelemetry/internal/static/trigger/term"
@@ -99,16 +101,27 @@ func (b *budget) spend(steps int) {
 	}
 }
 
+// maxCallsInto bounds the edges into one dependency. An interpreter would take up
+// the whole budget, so the search starts again without following it.
+const maxCallsInto = 100_000
+
+// A tangled package has passed that cap. It too is panicked with.
+type tangled struct{ *sketch.Package }
+
 func find(source Program, sends []Send, steps int) (all []Answer) {
+	p := link(source)
 	defer func() {
-		if cause := recover(); cause != nil && cause != (outOfSteps{}) {
+		cause := recover()
+		if dropped, ok := cause.(tangled); ok {
+			source.Followed = slices.DeleteFunc(slices.Clone(source.Followed), func(k *sketch.Package) bool { return k == dropped.Package })
+			all = find(source, sends, p.stepsLeft)
+		} else if cause != nil && cause != (outOfSteps{}) {
 			panic(cause)
 		}
 		for _, send := range sends[len(all):] {
 			all = append(all, Answer{[]Trigger{{Kind: Unknown, Default: Unsure, Route: send.Chains[0]}}, make([]bool, len(send.Chains)), make([]bool, len(send.Chains))})
 		}
 	}()
-	p := link(source)
 	p.stepsLeft = steps
 	for _, send := range sends {
 		for _, chain := range send.Chains {

@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"go/types"
 	"reflect"
+	"strings"
 	"testing"
 
 	"github.com/zerotelemetry/zerotelemetry/internal/static/observed"
@@ -14,21 +15,38 @@ import (
 
 // The kinds of program are tested in package gate, with the engine's own chains.
 
-func TestPastTheBudgetASendIsUnknown(t *testing.T) {
+func draw(t *testing.T, path, name, text string) *sketch.Package {
+	t.Helper()
 	fset := token.NewFileSet()
-	file, err := parser.ParseFile(fset, "main.go", "package main\nfunc main() { go send() }\nfunc send() { println() }\n", 0)
+	file, err := parser.ParseFile(fset, name, text, 0)
 	if err != nil {
 		t.Fatal(err)
 	}
 	info := &types.Info{Types: map[ast.Expr]types.TypeAndValue{}, Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{}}
-	pkg, err := new(types.Config).Check("app.test/app", fset, []*ast.File{file}, info)
+	pkg, err := new(types.Config).Check(path, fset, []*ast.File{file}, info)
 	if err != nil {
 		t.Fatal(err)
 	}
-	drawn := sketch.Draw(sketch.Unit{Fset: fset, Files: []*ast.File{file}, Pkg: pkg, Info: info, IsStandard: func(string) bool { return false }})
-	source := Program{Own: []*sketch.Package{drawn}}
-	sends := []Send{{Chains: [][]Step{{{Position: observed.Position{File: "main.go", Line: 3, Column: 15}}}}}}
+	return sketch.Draw(sketch.Unit{Fset: fset, Files: []*ast.File{file}, Pkg: pkg, Info: info, IsStandard: func(string) bool { return false }})
+}
 
+func oneSend(t *testing.T) (Program, []Send) {
+	app := draw(t, "app.test/app", "main.go", "package main\nfunc main() { go send() }\nfunc send() { println() }\n")
+	return Program{Own: []*sketch.Package{app}}, []Send{{Chains: [][]Step{{{Position: observed.Position{File: "main.go", Line: 3, Column: 15}}}}}}
+}
+
+func TestATangledDependencyDoesNotTakeTheBudget(t *testing.T) {
+	const size = 600 // functions, and calls of any of them
+	source, sends := oneSend(t)
+	text := "package lib\nvar f func()\nfunc init() {\n" + strings.Repeat("f = func() { f() }\n", size) + "}\n"
+	source.Followed = []*sketch.Package{draw(t, "lib.test/lib", "lib.go", text)}
+	if got := find(source, sends, size*size*edgeSteps/2)[0].Triggers[0]; got.Kind != Start {
+		t.Errorf("got %+v, want the start", got)
+	}
+}
+
+func TestPastTheBudgetASendIsUnknown(t *testing.T) {
+	source, sends := oneSend(t)
 	found := Find(source, sends)
 	if got := found[0].Triggers[0]; got.Kind != Start || !got.Background || len(got.Route) != 2 {
 		t.Errorf("got %+v, want a route of two steps from the start, in the background", got)
