@@ -53,7 +53,7 @@ func (t Term) decide(test Test, operand string) (holds, known bool) {
 	case Equals:
 		return strings.EqualFold(s, operand), !hasHole || t.Text == nilText
 	case HasPrefix:
-		return strings.HasPrefix(s, operand), !hasHole || len(head) >= len(operand)
+		return strings.HasPrefix(s, operand), !hasHole || len(head) >= len(operand) || t.Text.Leading() == pathMark && strings.Contains(operand, "://")
 	case HasSuffix:
 		return strings.HasSuffix(s, operand), !hasHole || len(tail) >= len(operand)
 	}

@@ -119,7 +119,7 @@ var Functions = map[string]Function{
 	"trimleft":   binary(edit(strings.TrimLeft)),
 	"trimright":  binary(edit(strings.TrimRight)),
 
-	"file":       building(unary(func(v Value) Value { return Concat(Of(pathText), v) })),
+	"file":       building(unary(file)),
 	"host":       unary(Value.host),
 	"hostname":   unary(Value.hostname),
 	"port":       unary(Value.port),
@@ -182,6 +182,11 @@ func contents(paths Value) Value {
 		out = out.with(Term{Text: From(observed.Origin{Kind: observed.File, Name: name}).Text()})
 	}
 	return out
+}
+
+// file marks each text as a file's name.
+func file(v Value) Value {
+	return v.mapText(func(t Text) Text { return pathText.join(Text(strings.TrimPrefix(string(t), string(pathText)))) }).Placed(Anywhere)
 }
 
 // read returns all that a reader gives: its text, if it is a string's or a file's.

@@ -269,6 +269,9 @@ func (v Value) Widened() Value {
 		if _, lone := t.Text.Lone(); lone || t.Text.contains("://") && splitURL(t.Text).rest != "" && !startsAnotherWord(t) {
 			out = out.with(t)
 			continue
+		} else if t.Text.Leading() == pathMark {
+			out = out.with(Term{Text: pathText, At: t.At})
+			continue
 		}
 		for _, blurred := range Of(t.Text).Blurred() {
 			out = out.with(blurred.placed(t.At))

@@ -57,6 +57,9 @@ func (e *evaluator) variable(op *summary.Op, reader *node) value {
 		return v
 	case op.Class == summary.Text && !op.Has(summary.Nilable) && (e.importable || !e.isSetAbove(op)):
 		path, name := op.Sym.Split()
+		if e.isSetAbove(op) {
+			v = v.Union(aboveValue)
+		}
 		return v.Union(valueFrom(observed.Linker, e.packages(path).Name+"."+name))
 	case e.isSetAbove(op):
 		return v.Union(aboveValue)
