@@ -102,7 +102,8 @@ func (s *scan) place(st state, r role, text string) place {
 	case asImage:
 		registry, _, ok := strings.Cut(text, "/")
 		if isURL(text) || !isLoose && (startsOpen(text) || ok && (strings.ContainsAny(registry, ".:") || localhost.IsName(registry))) {
-			return to(hostOf(text))
+			name, _, _ := strings.Cut(text, "@") // a digest follows
+			return to(hostOf(name))
 		}
 		return bySettings
 	case asSocket:

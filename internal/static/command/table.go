@@ -145,7 +145,9 @@ var programs = sync.OnceValue(func() map[string]*grammar {
 // unnamed is the row for a program whose name is a hole.
 const unnamed = "?"
 
-func baseName(path string) string { return path[strings.LastIndexAny(path, `/\`)+1:] }
+func baseName(path string) string {
+	return path[max(strings.LastIndexByte(path, '/'), strings.LastIndexByte(path, '\\'))+1:]
+}
 
 // programNamed looks up a file name such as "Git.exe" or "python3.12".
 func programNamed(name string) *grammar {

@@ -258,7 +258,7 @@ func judgeName(name string) Verdict {
 	// What is no host's name had a piece missing, or waits for one to be put in.
 	if strings.ContainsFunc(name, func(r rune) bool { return r < 0xa1 && !strings.ContainsRune(letters+digits+".-_", r) }) ||
 		strings.Contains(name, "..") || strings.Contains(name, "-.") || strings.ContainsAny(name[len(name)-1:], ".-_") ||
-		name[0] == '-' || name[0] == '.' && !isDomain(name[1:]) || strings.Trim(name, digits+".") == "" {
+		name[0] == '-' || name[0] == '.' && !isDomain(name[1:]) || strings.Trim(name[strings.LastIndexByte(name, '.')+1:], digits) == "" {
 		return Verdict{State: Unproven}
 	}
 	if name[0] == '.' {

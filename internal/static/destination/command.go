@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zerotelemetry/zerotelemetry/internal/base/distinct"
 	"github.com/zerotelemetry/zerotelemetry/internal/static/command"
 	"github.com/zerotelemetry/zerotelemetry/internal/static/observed"
 )
@@ -56,13 +57,31 @@ func JudgeCommand(list, stdin Value) (runs []Run, unknown bool) {
 	isEarly := slices.ContainsFunc(list, func(t Term) bool {
 		return (t.Text == lostText || t.Text == wordsText) && t.At > Anywhere && t.At <= maxSubcommand
 	})
-	mayConnect := (verdict.UnknownProgram || isEarly) && slices.ContainsFunc(list, func(t Term) bool { return starts(t.Text, command.IsClient) })
+	isCut := false
 	for _, r := range verdict.Deciding {
-		if hole := holes[r-firstHoleRune]; hole.Kind == Param || mayConnect && (hole.Kind == Lost || hole.Kind == Words) {
+		hole := holes[r-firstHoleRune]
+		if isCut = isCut || hole.Kind == Lost || hole.Kind == Words; hole.Kind == Param {
 			runs = append(runs, Run{"", judgeHole(hole)})
 		}
 	}
+	if isCut && (verdict.UnknownProgram || isEarly) {
+		for _, client := range clientsIn(list) {
+			runs = append(runs, Run{"", Verdict{State: Unproven, Origin: observed.Origin{Kind: observed.Tool, Name: client}}})
+		}
+	}
 	return runs, verdict.UnknownProgram
+}
+
+func clientsIn(list Value) (names []string) {
+	for _, t := range list {
+		starts(t.Text, func(program string) bool {
+			if command.IsClient(program) {
+				names = distinct.Append(names, program[strings.LastIndexAny(program, `/\`)+1:])
+			}
+			return false
+		})
+	}
+	return names
 }
 
 // isOneLine reports whether it is known which word follows which. If not, a bare

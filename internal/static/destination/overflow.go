@@ -2,7 +2,6 @@ package destination
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/zerotelemetry/zerotelemetry/internal/static/command"
 )
@@ -100,10 +99,31 @@ func (t Term) sort() int {
 
 // starts reports whether a text is a wanted program, or may start one as a script.
 func starts(t Text, isWanted func(program string) bool) bool {
-	for line := range strings.FieldsFuncSeq(string(t), func(r rune) bool { return r == '\n' || r == ';' || r == '|' || r == '&' || r == '(' }) {
-		if first, _, _ := strings.Cut(strings.TrimLeft(line, " \t\"'"), " "); isWanted(strings.TrimRight(first, `"'`)) {
+	for i := 0; i < len(t); i++ {
+		for i < len(t) && shellBytes[t[i]] != inWord {
+			i++
+		}
+		start := i
+		for i < len(t) && shellBytes[t[i]] == inWord {
+			i++
+		}
+		if i-start > 1 && t[i-1] > ' ' && isWanted(string(t[start:i])) {
 			return true
+		}
+		for i < len(t) && shellBytes[t[i]] != endsCommand {
+			i++
 		}
 	}
 	return false
+}
+
+const (
+	inWord = iota
+	endsWord
+	endsCommand
+)
+
+var shellBytes = [256]uint8{
+	' ': endsWord, '\t': endsWord, '"': endsWord, '\'': endsWord,
+	'\n': endsCommand, ';': endsCommand, '|': endsCommand, '&': endsCommand, '(': endsCommand,
 }

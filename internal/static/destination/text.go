@@ -189,6 +189,8 @@ func (t Text) join(next Text) Text {
 		return nilText
 	case t == "" || next == "":
 		return t + next
+	case t == "/" && next[0] == '/':
+		return t + restText // an empty piece of a path starts no host
 	case len(t)+len(next) <= MaxText:
 		return (t + next).trim()
 	case strings.HasSuffix(string(t), string(lostText)):

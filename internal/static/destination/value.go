@@ -194,7 +194,15 @@ func startsAnotherWord(t Term) bool { return SeparatesWords(string(t.Text)) }
 func concat(left, right Term) Term {
 	inHost := right.Doubtful && splitURL(left.Text).rest == "" && !strings.HasSuffix(string(left.Text), "?")
 	isScheme := strings.HasPrefix(string(right.Text), ":/")
-	return Term{Text: left.Text.join(right.printed()), Doubtful: inHost || left.Doubtful && !isScheme}
+	return Term{Text: left.Text.join(right.printed()), Doubtful: inHost || left.Doubtful && !isScheme || joinsTwoHosts(left.Text, right.Text)}
+}
+
+// joinsTwoHosts reports whether one whole name would become a subdomain of
+// another. That happens where a label and a host come out of one slot.
+func joinsTwoHosts(left, right Text) bool {
+	endsName := func(suffix string) bool { return strings.HasSuffix(string(left), suffix) }
+	return endsName(".") && slices.ContainsFunc([]string{".com.", ".net.", ".org.", ".gov."}, endsName) &&
+		splitURL(left).rest == "" && isDomain(JudgeAddress(right).Host) && strings.Count(string(right), ".") > 1
 }
 
 // Doubted returns v as it comes out of a slot that many values share.

@@ -75,7 +75,9 @@ func (e *evaluator) decoded(owner symbol, load *summary.Op, reader *node) value 
 	return v
 }
 
-func isVague(t destination.Term) bool { return t == computedValue[0] || t == lostValue[0] || t.Text.Leading() == destination.Words }
+func isVague(t destination.Term) bool {
+	return t == computedValue[0] || t == lostValue[0] || t.Text.Leading() == destination.Words
+}
 
 func (e *evaluator) isTagged(owner symbol, load *summary.Op) bool {
 	return slices.ContainsFunc(e.typeNamed(owner).Fields, func(f summary.Field) bool {
@@ -214,7 +216,7 @@ func beneath(sources value, key string) (v value) {
 		case isFlag || o.Kind == observed.Flag:
 			o = observed.Origin{Kind: observed.Flag, Name: strings.ToLower(flag)}
 		default:
-			o.Name = strings.TrimPrefix(o.Name+"."+key, ".")
+			o.Name = strings.TrimPrefix(o.Name+"."+strings.TrimPrefix(key, "."), ".")
 		}
 		v = v.Union(valueFrom(o.Kind, o.Name))
 	}

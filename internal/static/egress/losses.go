@@ -23,6 +23,7 @@ const (
 	tooManyCopies                    // of one function under one call: it is given all that it is ever given
 	tooManyFrames                    // under one call: the same
 	tooManyShared                    // of one function under all calls that no call of the package leads to: the same
+	tooDeep                          // a question, once the package is busy: what lies deeper is lost
 	tooManyRoutes                    // one route stays, with only the steps that all share
 	tooManyLabels                    // the rest of a route's steps match no allowance
 	tooManySteps                     // in the package: all that is still open is lost
@@ -30,14 +31,14 @@ const (
 	causes
 )
 
-var causeNames = [causes]string{"terms", "growths", "appends", "flow", "flow of a sender", "flow of structs", "targets", "holders", "copies", "frames", "shared frames", "routes", "labels", "steps", "unseen code"}
+var causeNames = [causes]string{"terms", "growths", "appends", "flow", "flow of a sender", "flow of structs", "targets", "holders", "copies", "frames", "shared frames", "depth", "routes", "labels", "steps", "unseen code"}
 
 // limits holds the cap for each cause.
 type limits [causes]int
 
 var defaultLimits = limits{
 	tooManyTerms: 32, tooManyGrowths: 4, tooManyAppends: 8, tooLongAFlow: 1024, tooLongASendersFlow: 8192, tooLongAStructFlow: 128, tooManyTargets: 12, tooManyHolders: 12, tooManyCopies: 6, tooManyFrames: 400, tooManyShared: 64,
-	tooManyRoutes: 4, tooManyLabels: 24, tooManySteps: 4_000_000,
+	tooDeep: 100, tooManyRoutes: 4, tooManyLabels: 24, tooManySteps: 4_000_000,
 }
 
 // A ledger applies the caps, and counts what they cost. Work is counted in
@@ -75,6 +76,9 @@ func (l *ledger) spend(in *body) bool {
 	l.isSpent = l.exceeds(tooManySteps, l.steps, in)
 	return !l.isSpent
 }
+
+// isBusy reports whether the package has taken more steps than most ever do.
+func (l *ledger) isBusy() bool { return l.steps > l.limits[tooManySteps]/64 }
 
 func (l *ledger) list() []loss {
 	list := slices.Collect(maps.Keys(l.losses))

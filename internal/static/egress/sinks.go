@@ -118,7 +118,11 @@ func (c *collector) connectVia(e edge, kind stubs.Kind, addresses value, w way) 
 	isReported := slices.ContainsFunc(addresses, func(t destination.Term) bool { return verdictOf(kind, t).State != destination.Local })
 	for _, proxy := range w.proxies {
 		// A proxy of which nothing is known only reroutes what is reported anyway.
-		if v := destination.JudgeAddress(proxy.Text); !isReported || v != (destination.Verdict{State: destination.Unproven}) {
+		v := destination.JudgeAddress(proxy.Text)
+		if proxy.Doubtful && v.State == destination.Known {
+			v = destination.Verdict{State: destination.Unproven}
+		}
+		if !isReported || v != (destination.Verdict{State: destination.Unproven}) {
 			c.note(&hit{edge: e}, stubs.Dial, "", v)
 		}
 	}

@@ -34,6 +34,7 @@ const (
 type solver struct {
 	*ledger
 	round   int32 // the nodes of earlier rounds are final
+	depth   int   // of the nodes that are being computed for the first time
 	queue   []*node
 	waiting []*node
 	fresh   []*node // of this round
@@ -82,6 +83,11 @@ func (s *solver) ask(question func(reader *node)) {
 // read returns what n holds so far, and has reader computed again if it grows.
 func (s *solver) read(n, reader *node) value {
 	if n.round == 0 {
+		if n.in != nil && s.isBusy() && s.exceeds(tooDeep, s.depth+1, n.in) {
+			return lostValue
+		}
+		s.depth++
+		defer func() { s.depth-- }()
 		n.round, s.fresh = s.round, append(s.fresh, n)
 		s.update(n)
 	}

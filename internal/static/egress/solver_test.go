@@ -51,6 +51,19 @@ func TestWaitingNodeSeesAllOfACycle(t *testing.T) {
 	wantValue(t, counter.value, "{2}")
 }
 
+func TestABusyPackageAsksOnlySoDeep(t *testing.T) {
+	for steps, want := range map[int]string{0: "{a}", defaultLimits[tooManySteps] / 2: "{<lost>}"} {
+		s := newSolver(func(*limits) {})
+		n := &node{in: new(body), compute: func(*node) value { return destination.Of("a") }}
+		for range s.limits[tooDeep] {
+			inner := n
+			n = &node{in: inner.in, compute: func(self *node) value { return s.read(inner, self) }}
+		}
+		s.steps = steps
+		wantValue(t, s.solve(n), want)
+	}
+}
+
 func TestGrowthEndsInAHole(t *testing.T) {
 	for name, c := range map[string]struct {
 		widen  func(value) value

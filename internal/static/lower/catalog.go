@@ -272,6 +272,8 @@ func keyOf(field *types.Var, tag reflect.StructTag) (key, hidden string) {
 	for i := 0; tag != "" && i < len(keyTags); i++ {
 		if name, _, _ := strings.Cut(tag.Get(keyTags[i][0]), ","); name == "-" {
 			hidden = strings.TrimSpace(hidden + " " + keyTags[i][0])
+		} else if name != "" && keyTags[i][1] == "" && (name[0] == '$' || name[0] == '-') {
+			return "." + name, "" // no variable or flag
 		} else if name != "" {
 			return keyTags[i][1] + name, ""
 		}
