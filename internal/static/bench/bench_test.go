@@ -20,7 +20,7 @@ func TestRun(t *testing.T) {
 	if err := run(t.Context(), options{runs: 1, scale: 2, modules: []string{dir}}, &out); err != nil {
 		t.Fatal(err)
 	}
-	for _, want := range []string{"| first run ÷ stock floor, CPU | ≤ 1 | ", "| " + string(leafEdit) + " | ", "| 2 generated | 20 generated |"} {
+	for _, want := range []string{"| first run ÷ stock floor, CPU | ≤ 0.6 | ", "| " + string(leafEdit) + " | ", "| 2 generated | 20 generated |"} {
 		if !strings.Contains(out.String(), want) {
 			t.Errorf("%q is not in\n%s", want, &out)
 		}

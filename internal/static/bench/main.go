@@ -62,7 +62,9 @@ func run(ctx context.Context, o options, out io.Writer) error {
 	}
 	b.root = strings.TrimSpace(root)
 	if len(b.modules) == 0 {
-		b.modules = []string{filepath.Join(b.root, "testdata", "bench", "cli"), filepath.Join(b.root, "testdata", "bench", "server")}
+		for _, name := range []string{"cli", "server", "kube", "rpc"} {
+			b.modules = append(b.modules, filepath.Join(b.root, "testdata", "bench", name))
+		}
 	}
 	if err := b.buildTools(); err != nil {
 		return err

@@ -15,14 +15,16 @@ type ratio struct {
 }
 
 var ratios = []ratio{
-	{"first run ÷ stock floor, CPU", firstRun, floor, cpu, 1},
-	{"first run ÷ stock floor, memory", firstRun, floor, memory, 0.4},
+	{"first run ÷ stock floor, CPU", firstRun, floor, cpu, 0.6},
+	{"first run ÷ stock floor, memory", firstRun, floor, memory, 0.25},
 	{"empty `GOCACHE` ÷ first run, CPU", emptyCache, firstRun, cpu, 1.5},
-	{"rerun ÷ `go list`, CPU", rerun, goList, cpu, 2},
-	{"edit to a leaf ÷ `go list`, CPU", leafEdit, goList, cpu, 3},
-	{"edit to the top package ÷ `go list`, CPU", topEdit, goList, cpu, 3},
+	{"rerun ÷ `go list`, CPU", rerun, goList, cpu, 1.3},
+	{"edit to a leaf ÷ rerun, CPU", leafEdit, rerun, cpu, leafTarget},
+	{"edit to the top package ÷ rerun, CPU", topEdit, rerun, cpu, 0},
 	{"`go vet -vettool` rerun ÷ `go vet` rerun, CPU", vettoolRerun, vetRerun, cpu, 0},
 }
+
+const leafTarget = 1.5
 
 // scalingTarget is the most that ten times the packages should multiply a cost by.
 const scalingTarget = 12
@@ -71,6 +73,10 @@ func printScaling(w io.Writer, small, large *result) {
 			quotient(b.cpu, a.cpu, target), quotient(b.wall, a.wall, target), quotient(b.memory, a.memory, target),
 		}, " / ")})
 	}
+	ofRerun := func(r *result) string {
+		return quotient(median(r.costs[leafEdit]).cpu, median(r.costs[rerun]).cpu, leafTarget)
+	}
+	printRow(w, []string{fmt.Sprint("edit to a leaf ÷ rerun, CPU (target ≤ ", leafTarget, ")"), ofRerun(small), ofRerun(large), ""})
 }
 
 const costHeading = "CPU s / wall s / peak MB"

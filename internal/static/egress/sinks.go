@@ -129,9 +129,14 @@ func (c *collector) connectVia(e edge, kind stubs.Kind, addresses value, w way) 
 	if kind == stubs.Servers {
 		addresses = addresses.Servers()
 	}
+	isCut := addresses.Has(destination.Words) || addresses.Has(destination.Lost)
 	for _, t := range addresses {
+		v := verdictOf(kind, t)
+		if isCut && v.Port == "80" && !v.IsIP() {
+			v.Port = "" // the same host with https may be among what was dropped
+		}
 		if t.At != destination.MapKey {
-			c.note(&hit{e, through}, kind, "", verdictOf(kind, t))
+			c.note(&hit{e, through}, kind, "", v)
 		}
 	}
 }

@@ -69,7 +69,8 @@ func (l *lowerer) declaration(name, symbol string, traits summary.Traits, sig *t
 	l.scopes = []summary.Scope{{Traits: traits | relaying(sig)}}
 	lower()
 	body := &summary.Body{Name: name, Symbol: symbol, Scopes: l.scopes, Ops: prune(l.ops)}
-	if len(body.Ops) == 1 {
+	// Nothing calls a blank function, so only a finding of its own can come of it.
+	if len(body.Ops) == 1 || symbol == "_" && !slices.ContainsFunc(body.Ops, func(op summary.Op) bool { return op.Site != 0 }) {
 		return false
 	}
 	for i := range body.Ops {
