@@ -30,10 +30,11 @@ func PlaceOfKey(key string) Place {
 	return firstKeyPlace + Place(h.Sum32()%30000)
 }
 
-// Placed returns v as one element of a collection.
+// Placed returns v as one element of a collection. A map's keys then pass for its elements.
 func (v Value) Placed(at Place) Value {
 	var out Value
 	for _, t := range v {
+		t.Doubtful = t.Doubtful || t.At == MapKey && isBareWord(t)
 		out = out.with(t.placed(at))
 	}
 	return out
