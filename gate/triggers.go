@@ -26,6 +26,18 @@ type callSite struct {
 
 func (f *Finding) callSite() callSite { return callSite{f.sendKey(), f.Start} }
 
+func (f *Finding) source() trigger.Source {
+	switch {
+	case !f.userChosen:
+		return trigger.Code
+	case !f.fromCaller:
+		return trigger.User
+	case len(f.Origins) > 1:
+		return trigger.UserOrCaller
+	}
+	return trigger.Caller
+}
+
 func newTriggerTable() triggerTable {
 	return triggerTable{map[sendKey][]Trigger{}, map[callSite]bool{}, map[callSite]bool{}}
 }
@@ -41,14 +53,16 @@ func (table triggerTable) add(ctx context.Context, program *loader.Program, find
 		}
 		key := f.sendKey()
 		if _, ok := index[key]; !ok {
-			index[key], sites, sends = len(sites), append(sites, nil), append(sends, trigger.Send{IsCallers: true})
+			index[key], sites, sends = len(sites), append(sites, nil), append(sends, trigger.Send{Source: f.source()})
 		}
 		chain := make([]trigger.Step, len(f.Chain))
 		for i, step := range f.Chain {
 			chain[i] = trigger.Step{Name: step.Name, Package: step.Package, Module: step.Module, Position: observed.Position(step.Position)}
 		}
 		send := &sends[index[key]]
-		send.Chains, send.IsCallers = append(send.Chains, chain), send.IsCallers && f.fromCaller && f.userChosen && len(f.Origins) == 1
+		if send.Chains = append(send.Chains, chain); f.source() == trigger.Code {
+			send.Source = trigger.Code
+		}
 		sites[index[key]] = append(sites[index[key]], f.callSite())
 	}
 	found, err := program.Triggers(ctx, sends)

@@ -301,3 +301,12 @@ func Render() {
 		t.Errorf("got %v, want the function that a template calls on import", found)
 	}
 }
+
+func TestUnaskedFailsWhereTheCallerStandsForASharedHost(t *testing.T) {
+	t.Setenv(cache.EnvVar, t.TempDir())
+	config, _ := unpack(t, filepath.Join("testdata", "unasked", "shared.txtar"))
+	config.Unasked = true
+	if found := run(t, config).Findings; len(found) != 1 {
+		t.Errorf("got %v, want one finding, for the timer", found)
+	}
+}

@@ -18,16 +18,20 @@ const minSharedHosts = 3
 func (r *Report) unaskedTable(rows []row, l layout) table {
 	t := table{title: unaskedTitle}
 	label := func(row row) string { return hostFrom(row.sends[0], row.label) }
-	for _, group := range alike(rows, func(row row) string { return fmt.Sprint(row.isHost, r.unaskedEntry("", row, l).rows) }) {
-		size := len(group)
-		if group[0].isHost && size < minSharedHosts {
-			size = 1
+	look := func(row row) string { return fmt.Sprint(row.isHost, r.unaskedEntry("", row, l).rows) }
+	sizes := map[string]int{}
+	for _, row := range rows {
+		sizes[look(row)]++
+	}
+	for _, group := range alike(rows, func(row row) string {
+		if row.isHost && sizes[look(row)] < minSharedHosts {
+			return row.label
 		}
-		for group := range slices.Chunk(group, size) {
-			entry := r.unaskedEntry(label(group[0]), group[0], l)
-			entry.rows[0].below = append(nameLines("and", convert(group[1:], label), math.MaxInt), entry.rows[0].below...)
-			t.rows, t.isCut = append(t.rows, entry.rows...), t.isCut || entry.isCut
-		}
+		return look(row)
+	}) {
+		entry := r.unaskedEntry(label(group[0]), group[0], l)
+		entry.rows[0].below = append(nameLines("and", convert(group[1:], label), math.MaxInt), entry.rows[0].below...)
+		t.rows, t.isCut = append(t.rows, entry.rows...), t.isCut || entry.isCut
 	}
 	if len(rows) == 0 {
 		t.add([]string{"nothing was found"})

@@ -99,3 +99,25 @@ func TestALargeProgramFitsOneScreen(t *testing.T) {
 		}
 	}
 }
+
+func TestUnaskedDestinationsThatAreAlikeShareAnEntry(t *testing.T) {
+	start := func(switches ...gate.Switch) gate.Trigger {
+		return gate.Trigger{Kind: gate.TriggerStart, Default: gate.DefaultOn, Switches: switches}
+	}
+	server := gate.Switch{Kind: gate.SwitchFlag, Name: "server", Position: gate.Position{File: "main.go", Line: 1}}
+	r := reportOf(
+		sendAt(2, "a.vendor.test", "", start()), sendAt(2, "c.vendor.test", "", start()), sendAt(2, "e.vendor.test", "", start()),
+		sendAt(3, "b.vendor.test", "", start(server)), sendAt(3, "d.vendor.test", "", start(server)),
+	)
+	const want = `Sends without being asked
+  a.vendor.test   at start   main.go:2
+      and c.vendor.test, e.vendor.test
+      no switch found; starts at main.go:2
+  b.vendor.test   at start   main.go:3
+      switch: the flag -server (main.go:1), set to ""
+  d.vendor.test   at start   main.go:3
+      switch: the flag -server (main.go:1), set to ""`
+	if got, _, _ := strings.Cut(r.InventoryText(), "\n\n"); got != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+}

@@ -10,7 +10,7 @@ func EncodeSends(sends []Send) []byte {
 	return wire.Encode(func(c *wire.Coder) {
 		wire.List(c, &sends, func(c *wire.Coder, s *Send) {
 			wire.List(c, &s.Chains, codeSteps)
-			wire.Bool(c, &s.IsCallers)
+			wire.Number(c, &s.Source)
 		})
 	})
 }

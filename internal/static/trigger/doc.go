@@ -79,7 +79,9 @@
 //
 //  24. Where the caller gives the destination, the module's own calls are findings of
 //     their own. What is left is for importers, and its triggers are the nearest
-//     exported functions, unless code that is not followed may be the caller.
+//     exported functions, unless code that is not followed may be the caller. A trigger
+//     stays if the code gives that place another destination, and no other send
+//     there has the trigger.
 //  25. An HTTP client, a transport or a resolver is a container. What it holds is
 //     called by its requests, and where it is handed to code that is not followed.
 //     That is also called where it is put in, unless this is at start.

@@ -31,11 +31,15 @@ type use struct {
 func (s *search) answer(send Send) Answer {
 	found, asked := s.routesOf(send)
 	seen := make([]bool, len(send.Chains))
+	unjudged := s.unjudged(send, found)
 	for i, chain := range send.Chains {
-		seen[i] = s.seesCallers(s.at(chain[0]))
+		seen[i] = send.Source <= UserOrCaller && s.seesCallers(s.at(chain[0]))
 	}
-	if send.IsCallers {
-		found = s.forImporters(send, found, asked, seen)
+	if send.Source == Caller {
+		found = s.forImporters(send, found, unjudged, asked, seen)
+	}
+	if len(unjudged) > 0 {
+		clear(seen)
 	}
 	return Answer{s.publish(found), asked, seen}
 }

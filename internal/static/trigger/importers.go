@@ -31,9 +31,38 @@ func (s *search) seesCallers(at location) bool {
 	return true
 }
 
+// judged is what is known of the sends at one place that the caller has no say in.
+type judged struct {
+	triggers map[triggerKey]bool
+	isCodes  bool // the user does not give the destination of one
+}
+
+// unjudged returns the program's triggers of a caller's send that may stand for
+// another at the same place: the engine reports a value that many calls share at one
+// of them only. It notes the triggers of any other send.
+func (s *search) unjudged(send Send, found outcomes) outcomes {
+	end := send.Chains[0][len(send.Chains[0])-1].Position
+	others := s.judgedAt[end]
+	if send.Source >= User {
+		if others.triggers == nil {
+			others.triggers = map[triggerKey]bool{}
+		}
+		for key := range found {
+			others.triggers[key] = true
+		}
+		s.judgedAt[end] = judged{others.triggers, others.isCodes || send.Source == Code}
+		return nil
+	}
+	left := maps.Clone(found)
+	maps.DeleteFunc(left, func(key triggerKey, _ outcome) bool {
+		return !others.isCodes || key.kind == API || others.triggers[key]
+	})
+	return left
+}
+
 // forImporters keeps the program's own triggers only for the chains whose callers
-// are not all seen. It marks the other chains as asked.
-func (s *search) forImporters(send Send, found outcomes, asked, seen []bool) outcomes {
+// are not all seen, and those that are unjudged. It marks the other chains as asked.
+func (s *search) forImporters(send Send, found, unjudged outcomes, asked, seen []bool) outcomes {
 	kept := maps.Clone(found)
 	if maps.DeleteFunc(kept, func(key triggerKey, _ outcome) bool { return key.kind != API }); len(kept) == len(found) {
 		return found
@@ -50,8 +79,9 @@ func (s *search) forImporters(send Send, found outcomes, asked, seen []bool) out
 		}
 		maps.DeleteFunc(entries, func(key triggerKey, _ outcome) bool { _, isKnown := found[key]; return isKnown })
 		kept.addWith(entries, way{}.through(nil, s.marksAlong(chain)), chain)
-		asked[i] = true
+		asked[i] = asked[i] || !unjudged.hasUnasked()
 	}
+	maps.Copy(kept, unjudged)
 	if len(escaped.Chains) == len(send.Chains) {
 		return found
 	} else if len(escaped.Chains) > 0 {

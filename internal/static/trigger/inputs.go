@@ -68,7 +68,7 @@ func (p *program) index(inst *instance) {
 // are under "".
 func (p *program) callsNaming(role framework.Role, name string) []rowCall {
 	fold := func(name string) string {
-		if role == framework.Flag || role == framework.Setenv {
+		if role == framework.Flag || role == framework.SetFlag || role == framework.Setenv {
 			return name
 		}
 		return strings.ToLower(name)
@@ -218,6 +218,9 @@ func (p *program) flagValue(sc *scope, call *sketch.Call, row *framework.Row, ki
 	fallback := p.constant(cmp.Or(row.Default, plain(kind).Zero()))
 	if given := argument(call, row.Value); given != sketch.NotGiven {
 		fallback = p.orZero(p.value(sc, given), kind)
+	}
+	if len(p.callsNaming(framework.SetFlag, name)) > 0 {
+		fallback = term.Unsure
 	}
 	if p.passedOn[term.Input{Kind: term.Flag, Name: name}] {
 		fallback = term.Unknown

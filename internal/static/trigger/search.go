@@ -18,6 +18,7 @@ type search struct {
 	stepsTo   map[observed.Position]map[lineKey]Step // the steps of all chains, by where they end
 	locations map[observed.Position]location
 	fromPlace map[location]outcomes
+	judgedAt  map[observed.Position]judged
 }
 
 type stateID int32
@@ -79,7 +80,7 @@ func newSearch(p *program, sends []Send) *search {
 	p.own, p.above, p.hasOwn, p.isAboveKnown = make([]stopSet, n), make([]stopSet, n), make([]bool, n), make([]bool, n)
 	s := &search{
 		program: p, states: make([]state, 2*n), stepsTo: map[observed.Position]map[lineKey]Step{},
-		locations: map[observed.Position]location{}, fromPlace: map[location]outcomes{},
+		locations: map[observed.Position]location{}, fromPlace: map[location]outcomes{}, judgedAt: map[observed.Position]judged{},
 	}
 	for _, send := range sends {
 		for _, chain := range send.Chains {

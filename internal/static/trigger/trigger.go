@@ -22,9 +22,20 @@ type Program struct {
 
 // A Send is the chains of the findings that lead to one place and destination.
 type Send struct {
-	Chains    [][]Step
-	IsCallers bool // the caller alone gives the destination
+	Chains [][]Step
+	Source Source
 }
+
+// A Source says who gives a send its destination.
+type Source uint8
+
+// The sources.
+const (
+	Caller Source = iota // alone
+	UserOrCaller
+	User
+	Code // the program, or someone else
+)
 
 // A Step is a place in a function.
 type Step struct {
@@ -109,6 +120,7 @@ const maxCallsInto = 100_000
 type tangled struct{ *sketch.Package }
 
 func find(source Program, sends []Send, steps int) (all []Answer) {
+	all = make([]Answer, len(sends))
 	p := link(source)
 	defer func() {
 		cause := recover()
@@ -118,8 +130,10 @@ func find(source Program, sends []Send, steps int) (all []Answer) {
 		} else if cause != nil && cause != (outOfSteps{}) {
 			panic(cause)
 		}
-		for _, send := range sends[len(all):] {
-			all = append(all, Answer{[]Trigger{{Kind: Unknown, Default: Unsure, Route: send.Chains[0]}}, make([]bool, len(send.Chains)), make([]bool, len(send.Chains))})
+		for i, send := range sends {
+			if n := len(send.Chains); all[i].Triggers == nil {
+				all[i] = Answer{[]Trigger{{Kind: Unknown, Default: Unsure, Route: send.Chains[0]}}, make([]bool, n), make([]bool, n)}
+			}
 		}
 	}()
 	p.stepsLeft = steps
@@ -143,8 +157,12 @@ func find(source Program, sends []Send, steps int) (all []Answer) {
 	p.markRepeated()
 
 	search := newSearch(p, sends)
-	for _, send := range sends {
-		all = append(all, search.answer(send))
+	for _, source := range []Source{Code, User, UserOrCaller, Caller} { // rule 24 looks back
+		for i, send := range sends {
+			if send.Source == source {
+				all[i] = search.answer(send)
+			}
+		}
 	}
 	return all
 }

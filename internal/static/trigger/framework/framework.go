@@ -70,6 +70,8 @@ const (
 	Self        Role = "self"
 	Spawn       Role = "spawn"
 	Environ     Role = "environ"
+	Change      Role = "change"
+	SetFlag     Role = "setflag"
 	Printf      Role = "printf"
 	Defaults    Role = "defaults"
 	Decode      Role = "decode"
@@ -87,7 +89,7 @@ var roles = []Role{
 	Handler, Group, Subrouter, Registrar, Event, Key, Keypress, Accept, Reflect,
 	Go, Timer, Schedule, Every, Sleep, Exit, Fatal,
 	Env, Setenv, Ambient, Flag, GetFlag, WithDefault, WithEnv, Setting, Section, Informs, Default, BindEnv, BindFlag, Defaults,
-	Carrier, Request, FlagGiven, Self, Spawn, Environ, Printf, NewError, IsSet, Store, AutoEnv, EnvPrefix, EnvSpelling, List,
+	Carrier, Request, FlagGiven, Self, Spawn, Environ, Change, SetFlag, Printf, NewError, IsSet, Store, AutoEnv, EnvPrefix, EnvSpelling, List,
 	Decode, File, Pass, Assign, Literal, Apply, Format, Implicit,
 }
 

@@ -61,7 +61,7 @@ func (d *drawer) assignTo(target ast.Expr, end token.Pos, source func(to types.T
 			how = Defines
 		}
 		if v, ok := d.Info.ObjectOf(target).(*types.Var); ok && isError(typ) {
-			d.errors[v] = givenError{value, d.region}
+			d.setError(v, value)
 		} else if d.kind(typ) != Opaque {
 			d.store(d.name(target), value, end, how)
 		}
@@ -104,7 +104,7 @@ func (d *drawer) leave(s *ast.ReturnStmt) (fails bool) {
 	declared := d.signature.Results()
 	how := Returns
 	if n := declared.Len(); n > 0 && len(s.Results) == n && isError(declared.At(n-1).Type()) && d.isFailure(s.Results[n-1], n) {
-		if how = Fails; d.isOwnError(s.Results[n-1]) {
+		if how = Fails; d.isOwnError(s.Results[n-1]) && !d.errors[declared.At(n-1)].isShared {
 			body := &d.fn.Bodies[d.fn.Regions[d.region].Body]
 			body.Refusals = append(body.Refusals, d.region)
 		}

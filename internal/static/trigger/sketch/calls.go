@@ -58,6 +58,10 @@ func (d *drawer) call(e *ast.CallExpr, marks Marks) results {
 		d.store(call.Args[0], call.Args[1], e.End(), Assigns)
 		return only(Unknown)
 	}
+	if row.Role == framework.Change {
+		d.store(call.Args[0], Unknown, e.End(), Changes)
+		return only(Unknown)
+	}
 	if row.Role == framework.Decode && row.Into == 0 {
 		call.Args[0] = d.assignable(Unknown, firstOf(d.Info.TypeOf(e)), types.Universe.Lookup("any").Type())
 	}

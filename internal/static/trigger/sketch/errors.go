@@ -10,17 +10,24 @@ import (
 
 // Errors are many, so they have no locals: only the call that last set a variable is known.
 type givenError struct {
-	value  Ref
-	region int32
+	value    Ref
+	region   int32
+	isShared bool // a function literal sets it, who knows when
+}
+
+func (d *drawer) setError(v *types.Var, value Ref) {
+	body := d.fn.Regions[d.fn.Bodies[d.fn.Regions[d.region].Body].Region]
+	isOuter := v.Parent() == v.Pkg().Scope() || d.pos(v.Pos()) < body.Start
+	d.errors[v] = givenError{value, d.region, isOuter || d.errors[v].isShared}
 }
 
 // errorIn returns what an error variable holds, if it was set on every way here.
 func (d *drawer) errorIn(v *types.Var) Ref {
 	given, region := d.errors[v], d.region
-	for region > given.region {
+	for region > given.region && d.fn.Regions[region].Marks&Loop == 0 {
 		region = d.fn.Regions[region].Parent
 	}
-	if region != given.region || d.fn.Exprs[given.value].Op != OpResult {
+	if region != given.region || given.isShared || d.fn.Exprs[given.value].Op != OpResult {
 		return Unknown
 	}
 	return given.value

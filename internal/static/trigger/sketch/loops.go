@@ -16,7 +16,7 @@ func (d *drawer) forStatement(s *ast.ForStmt) outcome {
 	d.statement(s.Init)
 	from := receivedFrom(s.Post)
 	ticks := from != nil && isClock(d.Info.TypeOf(from))
-	if s.Cond == nil || (s.Post == nil || ticks) && d.isStopSignal(s.Cond, s.Body) {
+	if ticks = ticks || d.isPause(s.Cond); s.Cond == nil || (s.Post == nil || ticks) && d.isStopSignal(s.Cond, s.Body) {
 		if (ticks || d.waitsOnClock(s.Body, 1)) && !d.endsWithItsWork(s.Body) {
 			d.marks |= Repeats
 		}
@@ -42,7 +42,7 @@ func (d *drawer) rangeStatement(s *ast.RangeStmt) outcome {
 	op, awaits := OpIndex, Unknown
 	switch typ.Underlying().(type) {
 	case *types.Chan:
-		if op, element = OpReceive, s.Key; element != nil && !isClock(typ) {
+		if op, element = OpReceive, s.Key; !isClock(typ) {
 			awaits = list
 		}
 	case *types.Signature:
@@ -191,6 +191,9 @@ func (d *drawer) isFailureTest(cond ast.Expr) bool {
 // isStopSignal reports whether a condition asks a context, or reads only what
 // others than the loop set.
 func (d *drawer) isStopSignal(cond ast.Expr, loop *ast.BlockStmt) bool {
+	if d.isPause(cond) {
+		return true
+	}
 	isOthers := true
 	for n := range ast.Preorder(cond) {
 		switch n := n.(type) {
@@ -208,6 +211,30 @@ func (d *drawer) isStopSignal(cond ast.Expr, loop *ast.BlockStmt) bool {
 		}
 	}
 	return isOthers
+}
+
+// isPause reports whether a condition is the outcome of a helper that only waits
+// on the clock, or until it is told to stop.
+func (d *drawer) isPause(cond ast.Expr) bool {
+	if not, ok := cond.(*ast.UnaryExpr); ok {
+		cond = not.X
+	}
+	call, ok := cond.(*ast.CallExpr)
+	if !ok {
+		return false
+	}
+	helper := d.declared[typeutil.StaticCallee(d.Info, call)]
+	if helper == nil || helper.Body == nil || !d.waitsOnClock(helper.Body, 0) {
+		return false
+	}
+	for n := range ast.Preorder(helper.Body) {
+		if call, ok := n.(*ast.CallExpr); ok {
+			if callee := typeutil.Callee(d.Info, call); callee == nil || callee.Pkg() == nil || callee.Pkg().Path() != "time" && callee.Pkg().Path() != "context" {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // isGetter reports whether a function of the package calls nothing but locks and atomics.
