@@ -73,10 +73,16 @@ func JudgeCommand(list, stdin Value) (runs []Run, unknown bool) {
 }
 
 func clientsIn(list Value) (names []string) {
+	isWrapped := slices.ContainsFunc(list, func(t Term) bool {
+		return t.At == 1 && command.IsProgram(string(t.Text)) && !command.IsClient(string(t.Text))
+	})
 	for _, t := range list {
+		if t.At > 1 && !isWrapped {
+			continue // an operand
+		}
 		starts(t.Text, func(program string) bool {
 			if command.IsClient(program) {
-				names = distinct.Append(names, program[strings.LastIndexAny(program, `/\`)+1:])
+				names = distinct.Append(names, strings.ToLower(program[strings.LastIndexAny(program, `/\`)+1:]))
 			}
 			return false
 		})

@@ -64,21 +64,22 @@ func ofPath(f Function) Function {
 
 // Functions holds what summaries and the tables' expressions may apply.
 var Functions = map[string]Function{
-	"listener": constant(Hole{Kind: Listener}),
-	"peer":     constant(Hole{Kind: Peer}),
-	"number":   constant(Hole{Kind: Number}),
-	"relayed":  constant(Hole{Kind: Relay}),
-	"argument": origin(constant(From(observed.Origin{Kind: observed.Argument}))),
-	"reply":    origin(constant(From(observed.Origin{Kind: observed.Reply}))),
-	"incoming": origin(constant(From(observed.Origin{Kind: observed.Request}))),
-	"caller":   constant(From(observed.Origin{Kind: observed.Caller, Name: "unseen"})), // no importer judges it
-	"env":      origin(unary(named(observed.Environment))),
-	"flag":     origin(unary(named(observed.Flag))),
-	"setting":  origin(unary(named(observed.Setting))),
-	"tool":     unary(named(observed.Tool)),
-	"contents": origin(unary(contents)),
-	"read":     unary(read),
-	"unknown":  {Arity: -1, Apply: func(a []Value) Value { return either(a).Blurred() }},
+	"listener":  constant(Hole{Kind: Listener}),
+	"peer":      constant(Hole{Kind: Peer}),
+	"number":    constant(Hole{Kind: Number}),
+	"relayed":   constant(Hole{Kind: Relay}),
+	"argument":  origin(constant(From(observed.Origin{Kind: observed.Argument}))),
+	"reply":     origin(constant(From(observed.Origin{Kind: observed.Reply}))),
+	"incoming":  origin(constant(From(observed.Origin{Kind: observed.Request}))),
+	"caller":    constant(From(observed.Origin{Kind: observed.Caller, Name: "unseen"})), // no importer judges it
+	"env":       origin(unary(named(observed.Environment))),
+	"variables": origin(unary(named(observed.Environment))), // all that have a prefix
+	"flag":      origin(unary(named(observed.Flag))),
+	"setting":   origin(unary(named(observed.Setting))),
+	"tool":      unary(named(observed.Tool)),
+	"contents":  origin(unary(contents)),
+	"read":      unary(read),
+	"unknown":   {Arity: -1, Apply: func(a []Value) Value { return either(a).Blurred() }},
 
 	"either":   {Arity: -1, Apply: either},
 	"or":       binary(orDefaultOfLibrary),

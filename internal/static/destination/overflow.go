@@ -2,6 +2,7 @@ package destination
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/zerotelemetry/zerotelemetry/internal/static/command"
 )
@@ -13,7 +14,7 @@ var (
 
 // Added returns v and more, and whether they fit in room terms of each sort.
 // When texts do not, one Words term takes the place of all plain ones; in a list,
-// for that place only. When things do not, a Lost term takes theirs too. The URLs,
+// for that place only. When things do not, a Lost term takes theirs too. The hosts,
 // origins and programs that fit stay, for reports to name.
 func (v Value) Added(more Value, room int) (sum Value, whole bool) {
 	if more = more[commonPrefix(v, more):]; len(more) == 0 {
@@ -76,6 +77,8 @@ const (
 	aThing
 	listed
 	nameable
+	aDomain
+	anOrigin
 	numeric // programs name few IP addresses, and each one matters
 	aProgram
 	sorts
@@ -87,7 +90,13 @@ func (t Term) sort() int {
 		return aThing
 	case kind == 0 && hasIP(t.Text):
 		return numeric
-	case kind == Input || kind == Param || kind == Relay || t.Text.contains("://") || kind == 0 && t.Text.contains(".") && isHostAndPort(t.Text):
+	case kind == Input || kind == Param || kind == Relay:
+		return anOrigin
+	case t.Text.contains("://" + holeOpen):
+		return anOrigin
+	case kind == 0 && isDomain(string(t.Text)) && !strings.ContainsAny(string(t.Text), " /:"+holeOpen):
+		return aDomain
+	case t.Text.contains("://") || kind == 0 && t.Text.contains(".") && isHostAndPort(t.Text):
 		return nameable
 	case kind == Lost || starts(t.Text, command.IsProgram):
 		return aProgram

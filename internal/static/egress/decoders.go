@@ -108,7 +108,7 @@ func (e *evaluator) sourcesOf(t *dynamicType, except string, reader *node) value
 			if u.escapes {
 				v = v.Union(u.unknown())
 			} else if op := u.at.op(); op.Code == summary.Fill && !decodesAny(op.Sym, except) {
-				v = v.Union(keyed(e.sourceOf(u.at, self)))
+				v = v.Union(keyed(e.sourceOf(u.at, self), u.at))
 			}
 		}
 		for _, h := range followed.fields {
@@ -179,12 +179,19 @@ func (e *evaluator) sourceOf(fill point, reader *node) (v value) {
 
 // keyed turns a decoder's sources into origins that a key can follow. What a
 // program decodes from a file is its settings.
-func keyed(sources value) (v value) {
+func keyed(sources value, fill point) (v value) {
+	decoder, _ := fill.op().Sym.Split()
 	for _, t := range sources {
 		hole, _ := t.Text.Lone()
 		switch o := hole.Origin(); {
 		case hole.Kind == destination.Above || t == computedValue[0]:
 			v = v.Union(value{t})
+		case o.Kind == observed.Environment && o.Name != "" && fill.arg(1).op().Sym != variablesFunction:
+			if decoder == "reflect" { // a loader reads variables of its own, too
+				v = v.Union(valueFrom(observed.Setting, ""))
+			} else {
+				v = v.Union(value{t}.Blurred())
+			}
 		case o.Kind == observed.Reply || o.Kind == observed.Request || len(sources) == 1 && (o.Kind == observed.Setting || o.Kind == observed.Flag || o.Kind == observed.Environment):
 			v = v.Union(valueFrom(o.Kind, o.Name))
 		default:

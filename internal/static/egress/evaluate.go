@@ -114,6 +114,8 @@ const (
 	concatFunction symbol = "concat"
 	dialerFunction symbol = "dialer"
 	proxyFunction  symbol = "proxy"
+
+	variablesFunction symbol = "variables"
 )
 
 func (e *evaluator) node(f *frame, r ref) *node {

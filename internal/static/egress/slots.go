@@ -34,6 +34,9 @@ func (e *evaluator) kept(registry symbol, keys value, reader *node) (v value) {
 			}
 		}
 	}
+	if len(keys) > 1 || len(keys) == 1 && !keys[0].Text.IsLiteral() {
+		v = v.Doubted()
+	}
 	return v.Union(nilValue)
 }
 
