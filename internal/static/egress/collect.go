@@ -60,6 +60,8 @@ type collector struct {
 	finished map[*function][]*vertex // for one call each
 	sends    map[sendKey]*send
 
+	edges int
+
 	// An own function's callers are judged in its place only if a parameter decides.
 	deciding map[*function][]point
 	deferred map[*function][]*deferredCall
@@ -109,6 +111,7 @@ func (c *collector) connect(e edge, to *frame) *vertex {
 	v := c.vertex(to)
 	if len(v.callers) == 0 || v.callers[len(v.callers)-1] != e {
 		v.callers, e.from.callees = append(v.callers, e), append(e.from.callees, v)
+		c.edges++
 	}
 	return v
 }
@@ -231,7 +234,11 @@ const maxCompared = 16
 // given the same for each parameter that its sends depended on.
 func (c *collector) frameFor(e edge, t target) *frame {
 	earlier := c.finished[t.fn]
-	isNearRoot := e.from.depth < 3 && (e.from.mode == openTexts || e.from.origin != nil && !e.from.origin.isShared)
+	isUnderRoot := e.from.mode == openTexts || e.from.origin != nil && !e.from.origin.isShared
+	isNearRoot := isUnderRoot && e.from.depth < 3
+	if !isUnderRoot && c.exceeds(tooManyEdges, c.edges+1, t.fn.body) {
+		return c.frameIn(t.fn, allCalls)
+	}
 	given := make([]value, len(t.fn.params))
 	isAlike := func(f *frame) bool {
 		for i, param := range t.fn.params {

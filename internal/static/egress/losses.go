@@ -23,6 +23,7 @@ const (
 	tooManyCopies                    // of one function under one call: it is given all that it is ever given
 	tooManyFrames                    // under one call: the same
 	tooManyShared                    // of one function under all calls that no call of the package leads to: the same
+	tooManyEdges                     // between the frames that can send: the same, for each later call that no call of the package leads to
 	tooDeep                          // a question, once the package is busy: what lies deeper is lost
 	tooManyRoutes                    // one route stays, with only the steps that all share
 	tooManyLabels                    // the rest of a route's steps match no allowance
@@ -31,14 +32,14 @@ const (
 	causes
 )
 
-var causeNames = [causes]string{"terms", "growths", "appends", "flow", "flow of a sender", "flow of structs", "targets", "holders", "copies", "frames", "shared frames", "depth", "routes", "labels", "steps", "unseen code"}
+var causeNames = [causes]string{"terms", "growths", "appends", "flow", "flow of a sender", "flow of structs", "targets", "holders", "copies", "frames", "shared frames", "edges", "depth", "routes", "labels", "steps", "unseen code"}
 
 // limits holds the cap for each cause.
 type limits [causes]int
 
 var defaultLimits = limits{
 	tooManyTerms: 32, tooManyGrowths: 4, tooManyAppends: 8, tooLongAFlow: 1024, tooLongASendersFlow: 8192, tooLongAStructFlow: 128, tooManyTargets: 12, tooManyHolders: 12, tooManyCopies: 6, tooManyFrames: 400, tooManyShared: 64,
-	tooDeep: 100, tooManyRoutes: 4, tooManyLabels: 24, tooManySteps: 4_000_000,
+	tooManyEdges: 200_000, tooDeep: 100, tooManyRoutes: 4, tooManyLabels: 24, tooManySteps: 4_000_000,
 }
 
 // A ledger applies the caps, and counts what they cost. Work is counted in
