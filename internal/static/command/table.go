@@ -152,13 +152,13 @@ func baseName(path string) string {
 // programNamed looks up a file name such as "Git.exe" or "python3.12".
 func programNamed(name string) *grammar {
 	name = strings.ToLower(name)
-	for _, extension := range []string{".exe", ".cmd", ".bat"} {
-		name = strings.TrimSuffix(name, extension)
+	if dot := len(name) - len(".exe"); dot > 0 && name[dot] == '.' && slices.Contains([]string{".exe", ".cmd", ".bat"}, name[dot:]) {
+		name = name[:dot]
 	}
 	if name == unnamed {
 		return nil
 	}
-	if g := programs()[name]; g != nil {
+	if g := programs()[name]; g != nil || name == "" || name[len(name)-1] > '9' {
 		return g
 	}
 	return programs()[strings.TrimRight(name, "0123456789.")]

@@ -2,7 +2,6 @@ package destination
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/zerotelemetry/zerotelemetry/internal/static/command"
 )
@@ -14,8 +13,9 @@ var (
 
 // Added returns v and more, and whether they fit in room terms of each sort.
 // When texts do not, one Words term takes the place of all plain ones; in a list,
-// for that place only. When things do not, a Lost term takes theirs too. The hosts,
-// origins and programs that fit stay, for reports to name.
+// for that place only. When things do not, a Lost term takes theirs too. The URLs,
+// origins and programs that fit stay, for reports to name. A domain that came from no URL does not:
+// among so many texts it is more likely a file's name or another setting's default.
 func (v Value) Added(more Value, room int) (sum Value, whole bool) {
 	if more = more[commonPrefix(v, more):]; len(more) == 0 {
 		return v, true
@@ -33,14 +33,15 @@ func (v Value) Added(more Value, room int) (sum Value, whole bool) {
 		isCounted = true
 		return used[sort]
 	}
+	has := v.lookUp(len(more))
 	sum, whole = slices.Clip(v), true
 	covered := max(had, gets)
 	for i, t := range more {
-		if slices.Contains(v, t) {
+		if has(t) {
 			continue
 		}
 		switch sort := t.sort(); {
-		case sort < covered, sort == listed && slices.Contains(sum, wordsTerm.placed(t.At)):
+		case sort < covered, sort == listed && (has(wordsTerm.placed(t.At)) || slices.Contains(sum[len(v):], wordsTerm.placed(t.At))):
 		case count(sort) < room || sort == listed && used[sort] < 2*room:
 			if used[sort]++; len(sum) == len(v) {
 				sum = append(make(Value, 0, len(v)+len(more)-i), v...)
@@ -60,6 +61,18 @@ func (v Value) Added(more Value, room int) (sum Value, whole bool) {
 	return sum, whole
 }
 
+// lookUp returns a test for v's terms that suits the number of questions.
+func (v Value) lookUp(questions int) func(Term) bool {
+	if min(len(v), questions) < 96 {
+		return func(t Term) bool { return slices.Contains(v, t) }
+	}
+	set := make(map[Term]bool, len(v))
+	for _, t := range v {
+		set[t] = true
+	}
+	return func(t Term) bool { return set[t] }
+}
+
 // coarsest returns the first sort that no term of v stands for.
 func (v Value) coarsest() (sort int) {
 	for _, t := range v {
@@ -77,7 +90,6 @@ const (
 	aThing
 	listed
 	nameable
-	aDomain
 	anOrigin
 	numeric // programs name few IP addresses, and each one matters
 	aProgram
@@ -94,9 +106,7 @@ func (t Term) sort() int {
 		return anOrigin
 	case t.Text.contains("://" + holeOpen):
 		return anOrigin
-	case kind == 0 && isDomain(string(t.Text)) && !strings.ContainsAny(string(t.Text), " /:"+holeOpen):
-		return aDomain
-	case t.Text.contains("://") || kind == 0 && t.Text.contains(".") && isHostAndPort(t.Text):
+	case t.Role == hostRole || t.Text.contains("://") || kind == 0 && t.Text.contains(".") && isHostAndPort(t.Text):
 		return nameable
 	case kind == Lost || starts(t.Text, command.IsProgram):
 		return aProgram
@@ -116,7 +126,7 @@ func starts(t Text, isWanted func(program string) bool) bool {
 		for i < len(t) && shellBytes[t[i]] == inWord {
 			i++
 		}
-		if i-start > 1 && t[i-1] > ' ' && isWanted(string(t[start:i])) {
+		if i-start > 1 && t[start] != '-' && t[i-1] > ' ' && t[i-1] < 0x80 && isWanted(string(t[start:i])) {
 			return true
 		}
 		for i < len(t) && shellBytes[t[i]] != endsCommand {

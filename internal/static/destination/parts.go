@@ -23,7 +23,17 @@ func (v Value) host() Value {
 			return u.authority
 		}
 		return "" // a relative reference has none
-	})
+	}).asHosts()
+}
+
+func (v Value) asHosts() (out Value) {
+	for _, t := range v {
+		if t.Role == 0 && t.Text.IsLiteral() && isDomain(string(t.Text)) {
+			t.Role = hostRole
+		}
+		out = out.with(t)
+	}
+	return out
 }
 
 func (v Value) hostname() Value {

@@ -22,13 +22,14 @@ type Term struct {
 	Text     Text
 }
 
-// Role marks the terms that are a client's proxy, an option, or what an iterator yields.
+// Role marks the terms that are a client's proxy, an option, what an iterator yields, and so on.
 type Role uint8
 
 const (
 	proxyRole Role = iota + 1
 	optionRole
 	yieldRole
+	hostRole    // the host of a URL
 	missingRole // see [Value.OrMissing]
 )
 
@@ -197,12 +198,16 @@ func concat(left, right Term) Term {
 	return Term{Text: left.Text.join(right.printed()), Doubtful: inHost || left.Doubtful && !isScheme || joinsTwoHosts(left.Text, right.Text)}
 }
 
-// joinsTwoHosts reports whether one whole name would become a subdomain of
+// joinsTwoHosts reports whether one whole name would run on into
 // another. That happens where a label and a host come out of one slot.
 func joinsTwoHosts(left, right Text) bool {
-	endsName := func(suffix string) bool { return strings.HasSuffix(string(left), suffix) }
-	return endsName(".") && slices.ContainsFunc([]string{".com.", ".net.", ".org.", ".gov."}, endsName) &&
-		splitURL(left).rest == "" && isDomain(JudgeAddress(right).Host) && strings.Count(string(right), ".") > 1
+	if strings.HasSuffix(string(left), "/localhost") && splitURL(left).rest == "" && isDomain(string(right)) && right[0] != '.' {
+		return true
+	}
+	name, hasDot := strings.CutSuffix(string(left), ".")
+	more, startsWithDot := strings.CutPrefix(string(right), ".")
+	return (hasDot || startsWithDot) && slices.Contains([]string{".com", ".net", ".org", ".gov"}, name[max(len(name)-4, 0):]) &&
+		splitURL(left).rest == "" && isDomain(JudgeAddress(Text(more)).Host) && strings.Count(string(right), ".") > 1
 }
 
 // Doubted returns v as it comes out of a slot that many values share.

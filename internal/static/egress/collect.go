@@ -234,9 +234,8 @@ const maxCompared = 16
 // given the same for each parameter that its sends depended on.
 func (c *collector) frameFor(e edge, t target) *frame {
 	earlier := c.finished[t.fn]
-	isUnderRoot := e.from.mode == openTexts || e.from.origin != nil && !e.from.origin.isShared
-	isNearRoot := isUnderRoot && e.from.depth < 3
-	if !isUnderRoot && c.exceeds(tooManyEdges, c.edges+1, t.fn.body) {
+	isNearRoot := e.from.depth < 3 && (e.from.mode == openTexts || e.from.origin != nil && !e.from.origin.isShared)
+	if !isNearRoot && c.exceeds(tooManyEdges, c.edges+1, t.fn.body) {
 		return c.frameIn(t.fn, allCalls)
 	}
 	given := make([]value, len(t.fn.params))

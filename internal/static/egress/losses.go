@@ -23,7 +23,7 @@ const (
 	tooManyCopies                    // of one function under one call: it is given all that it is ever given
 	tooManyFrames                    // under one call: the same
 	tooManyShared                    // of one function under all calls that no call of the package leads to: the same
-	tooManyEdges                     // between the frames that can send: the same, for each later call that no call of the package leads to
+	tooManyEdges                     // between the frames that can send: the same, for each later call that is not near the package
 	tooDeep                          // a question, once the package is busy: what lies deeper is lost
 	tooManyRoutes                    // one route stays, with only the steps that all share
 	tooManyLabels                    // the rest of a route's steps match no allowance
