@@ -78,12 +78,11 @@ func (e *evaluator) memo(key memoKey, in *body, compute func(self *node) value) 
 	return n
 }
 
-// union leaves it to the solver to count what does not fit.
+// union leaves the cap to the solver, unless the value is far past it.
 func (e *evaluator) union(v, more value) value {
-	if len(v) == 0 {
-		return more
+	if v = v.Union(more); len(v) > 10*e.limits[tooManyTerms] {
+		v, _ = value{}.Added(v, e.limits[tooManyTerms]+1)
 	}
-	v, _ = v.Added(more, e.limits[tooManyTerms]+1)
 	return v
 }
 
