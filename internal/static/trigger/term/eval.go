@@ -71,14 +71,29 @@ func (t *Term) eval(a *assumption, previous value) value {
 		return t.fixed
 	case t.op == opPrevious:
 		return previous
-	case t.hasPrevious:
-		return t.compute(a, previous)
+	case t.memos == nil:
+		t.memos = new([3]memo)
 	}
-	if t.memoOf != a {
-		t.memo = t.compute(a, previous)
-		t.memoOf = a
+	// Most of a large term says nothing of the input in hand.
+	m := &t.memos[2]
+	if a.defaults {
+		m = &t.memos[1]
+	} else if !t.mentions(a.input) {
+		a, m = anyhow, &t.memos[0]
 	}
-	return t.memo
+	if m.under != a || t.hasPrevious && !m.previous.equals(previous) {
+		*m = memo{a, previous, t.compute(a, previous)}
+	}
+	return m.value
+}
+
+type memo struct {
+	under           *assumption
+	previous, value value
+}
+
+func (v value) equals(w value) bool {
+	return v.any == w.any && v.unsure == w.unsure && slices.Equal(v.texts, w.texts)
 }
 
 func (t *Term) compute(a *assumption, previous value) value {

@@ -55,9 +55,8 @@ type Term struct {
 	inputs      []Input
 	hasPrevious bool
 
-	memoOf *assumption
-	memo   value
-	stops  *Verdict
+	memos *[3]memo // anyhow, by default, and under the last other assumption
+	stops *Verdict
 }
 
 type op uint8
