@@ -32,35 +32,26 @@ func PlaceOfKey(key string) Place {
 
 // Placed returns v as one element of a collection. A map's keys then pass for its elements.
 func (v Value) Placed(at Place) Value {
-	var out Value
-	for _, t := range v {
+	return v.edited(func(t Term) (Term, bool) {
 		t.Doubtful = t.Doubtful || t.At == MapKey && isBareWord(t)
-		out = out.with(t.placed(at))
-	}
-	return out
+		return t.placed(at), true
+	})
 }
 
 // Element returns what the collection may hold at a place, or Anywhere.
 func (v Value) Element(at Place) Value {
-	var out Value
-	for _, t := range v {
-		if t.At != MapKey && (at == Anywhere || t.At == Anywhere || t.At == at) {
-			out = out.with(t.placed(Anywhere))
-		}
-	}
-	return out
+	return v.edited(func(t Term) (Term, bool) {
+		return t.placed(Anywhere), t.At != MapKey && (at == Anywhere || t.At == Anywhere || t.At == at)
+	})
 }
 
 // Keys returns the keys of a map. A map that is itself a hole has such keys,
 // and a thing may be a key that lost its place when the map became an element.
 func (v Value) Keys() Value {
-	var out Value
-	for _, t := range v {
-		if _, isHole := t.Text.Lone(); t.At == MapKey || t.At == Anywhere && isHole {
-			out = out.with(t.placed(Anywhere))
-		}
-	}
-	return out
+	return v.edited(func(t Term) (Term, bool) {
+		_, isHole := t.Text.Lone()
+		return t.placed(Anywhere), t.At == MapKey || t.At == Anywhere && isHole
+	})
 }
 
 // isElement tells the terms of a list from the nil list.
@@ -80,28 +71,25 @@ func (v Value) Append(tail Value) Value {
 		}
 		last = max(last, t.At)
 	}
-	for _, t := range tail {
+	return v.Union(tail.edited(func(t Term) (Term, bool) {
 		if t.At != Anywhere {
 			if t.At += last; t.At > maxPlace {
 				t.At = Anywhere
 			}
 		}
-		v = v.with(t)
-	}
-	return v
+		return t, true
+	}))
 }
 
 // Loosened returns the list with no order past its first words, so that one that
 // is appended to by recursion stops growing.
 func (v Value) Loosened() Value {
-	var out Value
-	for _, t := range v {
+	return v.edited(func(t Term) (Term, bool) {
 		if t.At > maxSubcommand {
 			t.At = Anywhere
 		}
-		out = out.with(t)
-	}
-	return out
+		return t, true
+	})
 }
 
 // Drop returns the list without its first n elements, which may be all.
@@ -109,15 +97,12 @@ func (v Value) Drop(n Place) Value {
 	if len(v) == 0 {
 		return nil
 	}
-	out := Of(nilText)
-	for _, t := range v {
+	return Of(nilText).Union(v.edited(func(t Term) (Term, bool) {
 		if t.At == Anywhere {
-			out = out.with(t)
-		} else if t.At > n {
-			out = out.with(t.placed(t.At - n))
+			return t, true
 		}
-	}
-	return out
+		return t.placed(t.At - n), t.At > n
+	}))
 }
 
 // exactly returns the terms at one place, for lists that were written out.

@@ -1,6 +1,9 @@
 package destination
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // A Test is a condition on one value and a constant. A negative Test is the
 // opposite of its positive.
@@ -30,7 +33,7 @@ func (v Value) Passing(test Test, operand string) Value {
 
 // MayPass reports whether some term of v may pass the test.
 func (v Value) MayPass(test Test, operand string) bool {
-	return len(v.Filter(func(t Term) bool { return t.mayPass(test, operand) })) > 0
+	return slices.ContainsFunc(v, func(t Term) bool { return t.mayPass(test, operand) })
 }
 
 func (t Term) mayPass(test Test, operand string) bool {
@@ -40,7 +43,7 @@ func (t Term) mayPass(test Test, operand string) bool {
 
 func (t Term) decide(test Test, operand string) (holds, known bool) {
 	s := string(t.Text)
-	head, _, _, hasHole := t.Text.cut()
+	head, _, hasHole := strings.Cut(s, holeOpen)
 	tail := t.Text.suffix()
 	switch test {
 	case IsNil:

@@ -33,15 +33,15 @@ func (v Value) Added(more Value, room int) (sum Value, whole bool) {
 		isCounted = true
 		return used[sort]
 	}
-	has := v.lookUp(len(more))
+	old := Sum{terms: v}
 	sum, whole = slices.Clip(v), true
 	covered := max(had, gets)
 	for i, t := range more {
-		if has(t) {
+		if old.has(t) {
 			continue
 		}
 		switch sort := t.sort(); {
-		case sort < covered, sort == listed && (has(wordsTerm.placed(t.At)) || slices.Contains(sum[len(v):], wordsTerm.placed(t.At))):
+		case sort < covered, sort == listed && (old.has(wordsTerm.placed(t.At)) || slices.Contains(sum[len(v):], wordsTerm.placed(t.At))):
 		case count(sort) < room || sort == listed && used[sort] < 2*room:
 			if used[sort]++; len(sum) == len(v) {
 				sum = append(make(Value, 0, len(v)+len(more)-i), v...)
@@ -61,17 +61,6 @@ func (v Value) Added(more Value, room int) (sum Value, whole bool) {
 	return sum, whole
 }
 
-// lookUp returns a test for v's terms that suits the number of questions.
-func (v Value) lookUp(questions int) func(Term) bool {
-	if min(len(v), questions) < 96 {
-		return func(t Term) bool { return slices.Contains(v, t) }
-	}
-	set := make(map[Term]bool, len(v))
-	for _, t := range v {
-		set[t] = true
-	}
-	return func(t Term) bool { return set[t] }
-}
 
 // coarsest returns the first sort that no term of v stands for.
 func (v Value) coarsest() (sort int) {

@@ -65,30 +65,7 @@ func (v Value) with(t Term) Value {
 	return append(v, t)
 }
 
-// Union returns v followed by what is new in other.
-func (v Value) Union(other Value) Value {
-	if len(v) == 0 {
-		return other
-	}
-	old := v
-	for i := commonPrefix(v, other); i < len(other); i++ {
-		if slices.Contains(old, other[i]) {
-			continue
-		} else if len(v) == len(old) {
-			v = append(make(Value, 0, len(v)+len(other)-i), v...)
-		}
-		v = append(v, other[i])
-	}
-	return v
-}
 
-// commonPrefix is long once a solution has settled, as terms keep their order.
-func commonPrefix(v, other Value) (n int) {
-	for n < min(len(v), len(other)) && v[n] == other[n] {
-		n++
-	}
-	return n
-}
 
 // Has reports whether a term starts with a hole of the kind.
 func (v Value) Has(kind Kind) bool {
@@ -112,14 +89,12 @@ func (v Value) Filter(keep func(Term) bool) Value {
 
 // mapText changes each term that is text. Nil stays nil.
 func (v Value) mapText(f func(Text) Text) Value {
-	var out Value
-	for _, t := range v {
+	return v.edited(func(t Term) (Term, bool) {
 		if t.Text != nilText {
 			t.Text, t.Thing = f(t.printed()), 0
 		}
-		out = out.with(t)
-	}
-	return out
+		return t, true
+	})
 }
 
 func (t Term) printed() Text {
@@ -142,7 +117,7 @@ func shareOf(products int) int { return max(maxProduct/max(products, 1), 4) }
 func concatWithin(room int, values []Value) Value {
 	out := Of("")
 	for _, v := range values {
-		next, hasWords := make(Value, 0, max(len(out), len(v))), slices.ContainsFunc(v, startsAnotherWord)
+		next, hasWords := Sum{terms: make(Value, 0, max(len(out), len(v)))}, slices.ContainsFunc(v, startsAnotherWord)
 		var programs Value
 		if len(out)*len(v) > room {
 			programs = v.Filter(func(t Term) bool { return starts(t.Text, command.IsClient) })
@@ -150,25 +125,25 @@ func concatWithin(room int, values []Value) Value {
 		for i, left := range out {
 			// What follows the start of a URL's path changes nothing.
 			if strings.HasSuffix(string(left.Text), string(restText)) && len(v) > 0 && !hasWords {
-				next = next.with(left)
+				next.Put(left)
 				continue
 			}
 			for _, right := range v {
-				if len(next) < room || len(v) == 1 {
-					next = next.with(concat(left, right))
+				if next.Len() < room || len(v) == 1 {
+					next.Put(concat(left, right))
 					continue
-				} else if len(next) < 2*maxProduct && (len(next) < 2*room || left.sort() >= nameable) {
-					next = next.with(left.as(left.Text.join(wordsText)))
+				} else if next.Len() < 2*maxProduct && (next.Len() < 2*room || left.sort() >= nameable) {
+					next.Put(left.as(left.Text.join(wordsText)))
 				} else {
-					next = next.with(wordsTerm)
+					next.Put(wordsTerm)
 				}
 				if i == 0 && len(programs) > 0 {
-					next = next.with(concat(left, programs[0]))
+					next.Put(concat(left, programs[0]))
 				}
 				break
 			}
 		}
-		out = next
+		out = next.Value()
 	}
 	return out
 }
@@ -212,15 +187,10 @@ func joinsTwoHosts(left, right Text) bool {
 
 // Doubted returns v as it comes out of a slot that many values share.
 func (v Value) Doubted() Value {
-	if !slices.ContainsFunc(v, isBareWord) {
-		return v
-	}
-	var out Value
-	for _, t := range v {
+	return v.edited(func(t Term) (Term, bool) {
 		t.Doubtful = t.Doubtful || isBareWord(t)
-		out = out.with(t)
-	}
-	return out
+		return t, true
+	})
 }
 
 func hasIP(t Text) bool {
@@ -230,11 +200,15 @@ func hasIP(t Text) bool {
 
 func isHostAndPort(t Text) bool {
 	host, port, found := strings.Cut(string(t), ":")
-	return found && isDomain(host) && strings.Trim(port, digits) == ""
+	return found && isDomain(host) && isNumber(Text(port))
+}
+
+func isNumber(t Text) bool {
+	return !strings.ContainsFunc(string(t), func(r rune) bool { return r < '0' || r > '9' })
 }
 
 func isBareWord(t Term) bool {
-	if t.Text == "" || t.Doubtful || !t.Text.IsLiteral() || t.Text.contains(":") || strings.Trim(string(t.Text), digits) == "" {
+	if t.Text == "" || t.Doubtful || !t.Text.IsLiteral() || t.Text.contains(":") || isNumber(t.Text) {
 		return false
 	}
 	v := JudgeAddress(t.Text)

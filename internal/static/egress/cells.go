@@ -11,7 +11,7 @@ import (
 const maxHelper = 8
 
 // written returns what is written to a cell through its aliases (R5).
-func (e *evaluator) written(f *frame, cell point, held value, reader *node) (v value) {
+func (e *evaluator) written(f *frame, cell point, held value, reader *node) value {
 	key := flowKey{cell: cell}
 	if f.mode == oneCall && len(cell.body.Ops) <= maxHelper && f.fn.scope == 0 {
 		if call := (point{f.caller.fn.body, f.call}); call.op().Code == summary.Call {
@@ -19,39 +19,39 @@ func (e *evaluator) written(f *frame, cell point, held value, reader *node) (v v
 		}
 	}
 	followed := e.follow(key, reader)
-	var appended value
+	all, appended := e.newUnion(), e.newUnion()
 	appends := 0
 	for _, u := range followed.uses {
 		op := u.at.op()
 		if u.escapes {
-			v = v.Union(u.unknown())
+			all.Add(u.unknown())
 		} else if op.Code == summary.Fill {
-			v = v.Union(e.sourceOf(u.at, reader))
+			all.Add(e.sourceOf(u.at, reader))
 		} else if op.Code == summary.Write {
 			if op.Has(summary.Grows) {
 				if appends++; e.exceeds(tooManyAppends, appends, cell.body) {
-					appended = e.union(appended, computedValue)
+					appended.add(computedValue)
 					continue
 				}
 			}
 			for _, in := range e.writers(f, followed, u) {
 				if more := e.value(in, op.Arg(1), reader); op.Has(summary.Grows) {
-					appended = e.union(appended, more)
+					appended.add(more)
 				} else if followed.shifted {
-					v = e.union(v, more.Placed(destination.Anywhere))
+					all.add(more.Placed(destination.Anywhere))
 				} else {
-					v = e.union(v, more)
+					all.add(more)
 				}
 			}
 		}
 	}
-	if len(appended) > 0 {
-		v = e.union(v, destination.Concat(held, appended))
+	if appended.Len() > 0 {
+		all.add(destination.Concat(held, appended.Value()))
 	}
 	if followed.lost {
-		v = v.Union(lostValue)
+		all.Add(lostValue)
 	}
-	return v
+	return all.Value()
 }
 
 // writers returns the frames in which a write to a cell of f happens: one for

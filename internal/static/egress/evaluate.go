@@ -78,12 +78,24 @@ func (e *evaluator) memo(key memoKey, in *body, compute func(self *node) value) 
 	return n
 }
 
-// union leaves the cap to the solver, unless the value is far past it.
-func (e *evaluator) union(v, more value) value {
-	if v = v.Union(more); len(v) > 10*e.limits[tooManyTerms] {
-		v, _ = value{}.Added(v, e.limits[tooManyTerms]+1)
+// A union leaves the cap to the solver, unless it is far past it.
+type union struct {
+	destination.Sum
+	room int
+}
+
+func (e *evaluator) newUnion() union { return union{room: e.limits[tooManyTerms]} }
+
+func (u *union) add(more value) {
+	if u.Add(more); u.Len() > 10*u.room {
+		within, _ := value{}.Added(u.Value(), u.room+1)
+		u.set(within)
 	}
-	return v
+}
+
+func (u *union) set(v value) {
+	u.Sum = destination.Sum{}
+	u.Add(v)
 }
 
 // value returns what an operation of f's body holds so far.
@@ -146,18 +158,19 @@ func (e *evaluator) compute(f *frame, r ref, self *node) (v value) {
 	case summary.Param:
 		return e.param(f, r, self)
 	case summary.Union:
-		hasGaps := false
+		all, hasGaps := e.newUnion(), false
 		for i := range op.Args {
 			more := arg(i)
-			v, hasGaps = e.union(v, more), hasGaps || len(more) == 0
+			all.add(more)
+			hasGaps = hasGaps || len(more) == 0
 		}
 		if hasGaps && op.Has(summary.Fresh) && !e.hasSettled(self) {
 			return nil // a list is no shorter for want of an element's value
 		}
 		if op.Has(summary.Cell) {
-			v = v.Union(e.written(f, point{f.fn.body, r}, v, self))
+			all.Add(e.written(f, point{f.fn.body, r}, all.Value(), self))
 		}
-		return v
+		return all.Value()
 	case summary.Apply:
 		return e.apply(f, op, self)
 	case summary.Elem:
@@ -276,7 +289,7 @@ func (e *evaluator) contentsOf(box thing, at destination.Place, reader *node) va
 }
 
 // unwrapped takes the values that the tables stand in for out of their interfaces.
-func (e *evaluator) unwrapped(v value, reader *node) (out value) {
+func (e *evaluator) unwrapped(v value, reader *node) value {
 	isWrapped := func(t destination.Term) bool {
 		_, op := e.boxOf(t)
 		return op != nil && op.Has(summary.Opaque)
@@ -284,46 +297,49 @@ func (e *evaluator) unwrapped(v value, reader *node) (out value) {
 	if !slices.ContainsFunc(v, isWrapped) {
 		return v
 	}
+	var out destination.Sum
 	for _, t := range v {
 		if isWrapped(t) {
-			out = out.Union(e.contentsOf(e.things[t.Thing], t.At, reader))
+			out.Add(e.contentsOf(e.things[t.Thing], t.At, reader))
 		} else {
-			out = out.Union(value{t})
+			out.Put(t)
 		}
 	}
-	return out
+	return out.Value()
 }
 
-func (e *evaluator) asserted(v value, op *summary.Op, reader *node) (out value) {
+func (e *evaluator) asserted(v value, op *summary.Op, reader *node) value {
+	var out destination.Sum
 	for _, t := range v {
 		switch box, boxOp := e.boxOf(t); {
 		case boxOp == nil && t.Thing != 0 && holdsText(op), op.Class == summary.Object && t.Text.IsLiteral():
 		case boxOp == nil, op.Class >= summary.Callable && boxOp.Sym != op.Sym:
-			out = out.Union(value{t}) // or it is an element of the list that was asserted
+			out.Put(t) // or it is an element of the list that was asserted
 		case boxOp.Sym == op.Sym || boxOp.Has(summary.Opaque):
-			out = out.Union(e.contentsOf(box, t.At, reader))
+			out.Add(e.contentsOf(box, t.At, reader))
 		}
 	}
-	if len(out) == 0 && len(v) > 0 {
+	if out.Len() == 0 && len(v) > 0 {
 		return nilValue
 	}
-	return out
+	return out.Value()
 }
 
-func (e *evaluator) printed(f *frame, r ref, v value, reader *node) (out value) {
-	for _, t := range v {
-		more := value{t}
+func (e *evaluator) printed(f *frame, r ref, v value, reader *node) value {
+	var out destination.Sum
+	for i, t := range v {
+		more := v[i : i+1]
 		if box, op := e.boxOf(t); op != nil {
 			more = e.contentsOf(box, t.At, reader)
 			for _, method := range []string{"String", "Error"} {
-				if found := e.dispatch(value{t}, method, reader); len(found.targets) > 0 {
+				if found := e.dispatch(v[i:i+1], method, reader); len(found.targets) > 0 {
 					more = e.returned(e.enter(f, r, found.targets[0]), 0, reader).Placed(t.At)
 				}
 			}
 		}
-		out = out.Union(more)
+		out.Add(more)
 	}
-	return out
+	return out.Value()
 }
 
 func (e *evaluator) result(f *frame, op *summary.Op, reader *node) (v value) {
@@ -332,14 +348,15 @@ func (e *evaluator) result(f *frame, op *summary.Op, reader *node) (v value) {
 	if op.Class >= summary.Object && e.exceeds(tooManyTargets, len(found.targets), f.fn.body) {
 		return lostValue
 	}
+	all := e.newUnion()
 	for _, t := range found.targets {
 		if param := t.fn.returnedParam(op.N); param != nil && t.receiver == nil {
-			v = e.union(v, e.argument(f, call, t.fn, param, reader)) // a chain of setters needs no frames
+			all.add(e.argument(f, call, t.fn, param, reader)) // a chain of setters needs no frames
 		} else {
-			v = e.union(v, e.returned(e.enter(f, call, t), op.N, reader))
+			all.add(e.returned(e.enter(f, call, t), op.N, reader))
 		}
 	}
-	if summary.Shape(f.fn.body.Ops[call].N) != summary.Plain && f.fn.body.Ops[call].Code == summary.Invoke {
+	if v = all.Value(); summary.Shape(f.fn.body.Ops[call].N) != summary.Plain && f.fn.body.Ops[call].Code == summary.Invoke {
 		return v.Union(replyValue)
 	}
 	if v = v.Union(found.unknown); len(v) == 0 && len(found.targets) == 0 && e.hasSettled(reader) {
@@ -349,15 +366,15 @@ func (e *evaluator) result(f *frame, op *summary.Op, reader *node) (v value) {
 }
 
 func (e *evaluator) returned(f *frame, index int32, reader *node) (v value) {
-	mayFail := false
+	all, mayFail := e.newUnion(), false
 	for _, r := range f.fn.returns {
 		if op := &f.fn.body.Ops[r]; op.N == index && op.Has(summary.Nilable) {
 			mayFail = true
 		} else if op.N == index {
-			v = e.union(v, e.value(f, op.Arg(0), reader))
+			all.add(e.value(f, op.Arg(0), reader))
 		}
 	}
-	if mayFail {
+	if v = all.Value(); mayFail {
 		v = v.OrMissing(true)
 	}
 	if len(v) == 0 && e.hasSettled(reader) {

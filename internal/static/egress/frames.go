@@ -214,8 +214,9 @@ func unseenArgument(fn *function, param *summary.Op) value {
 
 // arguments returns all that a parameter is given, or only what code outside
 // the module gives it.
-func (e *evaluator) arguments(fn *function, param *summary.Op, onlyUnseen bool, reader *node) (v value) {
-	add := func(more value) { v = e.union(v, more) }
+func (e *evaluator) arguments(fn *function, param *summary.Op, onlyUnseen bool, reader *node) value {
+	all := e.newUnion()
+	add := all.add
 	if !onlyUnseen {
 		for _, call := range e.usesOf(fn, summary.Call) {
 			add(e.argument(e.anywhere(call), call.ref, fn, param, reader))
@@ -247,8 +248,8 @@ func (e *evaluator) arguments(fn *function, param *summary.Op, onlyUnseen bool, 
 			add(computedValue)
 		}
 	}
-	if len(v) > 1 {
-		v = v.Doubted()
+	if all.Len() > 1 {
+		all.set(all.Value().Doubted())
 	}
 	if dynamic.lost {
 		add(lostValue)
@@ -261,6 +262,7 @@ func (e *evaluator) arguments(fn *function, param *summary.Op, onlyUnseen bool, 
 		}
 	}
 	// Reflection can call any exported method.
+	v := all.Value()
 	if _, method, _ := strings.Cut(fn.body.Name, "."); len(v) == 0 && e.hasSettled(reader) && holdsText(param) && (onlyUnseen && len(e.usesOf(fn, summary.Call))+len(dynamic.calls) > 0 || fn.scope != 0 || fn.Is(summary.Relays) || !token.IsExported(method)) {
 		return nilValue // nothing calls it
 	} else if len(v) == 0 && e.hasSettled(reader) {
@@ -270,16 +272,17 @@ func (e *evaluator) arguments(fn *function, param *summary.Op, onlyUnseen bool, 
 }
 
 // closed replaces the Param holes in v by all that their parameters are given.
-func (e *evaluator) closed(v value, reader *node) (out value) {
+func (e *evaluator) closed(v value, reader *node) value {
 	if !v.Has(destination.Param) {
 		return v
 	}
+	var out destination.Sum
 	for _, t := range v {
 		if hole, _ := t.Text.Lone(); hole.Kind == destination.Param {
-			out = out.Union(e.valueAnywhere(e.open[hole.Key], reader))
+			out.Add(e.valueAnywhere(e.open[hole.Key], reader))
 		} else {
-			out = out.Union(value{t})
+			out.Put(t)
 		}
 	}
-	return out
+	return out.Value()
 }

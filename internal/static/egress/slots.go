@@ -84,7 +84,8 @@ func (e *evaluator) shared(slot symbol, reader *node) value {
 	if len(stores) == 0 {
 		return nil
 	}
-	return e.read(e.memo(memoKey{question: askShared, slot: slot}, stores[0].body, func(self *node) (v value) {
+	return e.read(e.memo(memoKey{question: askShared, slot: slot}, stores[0].body, func(self *node) value {
+		all := e.newUnion()
 		for _, store := range stores {
 			base := store.arg(0)
 			if base.op().Code == summary.Alloc || base.op().Code == summary.Param && e.isOnlyGivenNew(base, self) {
@@ -94,15 +95,16 @@ func (e *evaluator) shared(slot symbol, reader *node) value {
 			if base.ref != summary.None {
 				stored = stored.Doubted()
 			}
-			v = e.union(v, stored)
+			all.add(stored)
 		}
-		return v
+		return all.Value()
 	}), reader)
 }
 
 // field returns what a field of the structs in base holds (R7). The load is in f, if that is known.
-func (e *evaluator) field(f *frame, base value, op *summary.Op, reader *node) (v value) {
-	add := func(more value) { v = e.union(v, more) }
+func (e *evaluator) field(f *frame, base value, op *summary.Op, reader *node) value {
+	all := e.newUnion()
+	add := all.add
 	zero := emptyText
 	if op.Has(summary.Nilable) {
 		zero = nilValue
@@ -170,23 +172,25 @@ func (e *evaluator) field(f *frame, base value, op *summary.Op, reader *node) (v
 		add(aboveValue)
 	}
 	if isMany {
-		v = v.Doubted()
+		all.set(all.Value().Doubted())
 	}
 	if isShared {
 		add(e.shared(op.Sym, reader))
 	}
 	add(decoded)
-	return v
+	return all.Value()
 }
 
 // unboxed takes structs out of their interfaces, as generic code leaves them there.
 func (e *evaluator) unboxed(v value, reader *node) value {
+	var all destination.Sum
+	all.Add(v)
 	for _, t := range v {
 		if box, op := e.boxOf(t); op != nil {
-			v = v.Union(e.contentsOf(box, destination.Anywhere, reader))
+			all.Add(e.contentsOf(box, destination.Anywhere, reader))
 		}
 	}
-	return v
+	return all.Value()
 }
 
 // everyInitial returns what a field starts as, in any struct of its type.
@@ -216,10 +220,11 @@ func (e *evaluator) doubtedUnion(nodes []*node) *node {
 		}
 		return e.doubtedUnion(parents)
 	}
-	return &node{in: nodes[0].in, compute: func(self *node) (v value) {
+	return &node{in: nodes[0].in, compute: func(self *node) value {
+		all := e.newUnion()
 		for _, n := range nodes {
-			v = e.union(v, e.read(n, self))
+			all.add(e.read(n, self))
 		}
-		return v.Doubted()
+		return all.Value().Doubted()
 	}}
 }
