@@ -62,6 +62,7 @@ type function struct {
 	uses    []ref // of a closure: the operations that make or call it
 	hasSink bool
 	canSend bool
+	rank    int // from 1, in the order in which functions were found to send
 	anyCall *frame
 	shared  int // its frames under shared origins
 }

@@ -22,6 +22,8 @@ type vertex struct {
 	callers []edge
 	callees []*vertex
 
+	fansIn, fansOut []*fan // more of each
+
 	passes   []*hit // its sends of an address that it was given to relay
 	staysPut bool   // it dials a Unix socket
 	isCoarse bool   // a cap merged frames beneath it
@@ -56,11 +58,12 @@ type collector struct {
 	*evaluator
 	leads
 	graph    callGraph
-	vertices map[*frame]*vertex
 	finished map[*function][]*vertex // for one call each
 	sends    map[sendKey]*send
 
 	edges int
+	fans  map[fanKey]*fan
+	alike map[fanEnds][]*fan
 
 	// An own function's callers are judged in its place only if a parameter decides.
 	deciding map[*function][]point
@@ -76,8 +79,8 @@ type deferredCall struct {
 
 func collect(e *evaluator, l leads) callGraph {
 	c := &collector{
-		evaluator: e, leads: l, graph: callGraph{program: e.program}, vertices: map[*frame]*vertex{}, sends: map[sendKey]*send{}, finished: map[*function][]*vertex{},
-		deciding: map[*function][]point{}, deferred: map[*function][]*deferredCall{},
+		evaluator: e, leads: l, graph: callGraph{program: e.program}, sends: map[sendKey]*send{}, finished: map[*function][]*vertex{},
+		deciding: map[*function][]point{}, deferred: map[*function][]*deferredCall{}, fans: map[fanKey]*fan{}, alike: map[fanEnds][]*fan{},
 	}
 	for _, b := range e.roots {
 		for scope := range b.Scopes {
@@ -94,10 +97,10 @@ func collect(e *evaluator, l leads) callGraph {
 }
 
 func (c *collector) vertex(f *frame) *vertex {
-	v := c.vertices[f]
+	v := f.vertex
 	if v == nil {
 		v = &vertex{frame: f}
-		c.vertices[f] = v
+		f.vertex = v
 		before := c.merges
 		c.expand(v)
 		if v.isCoarse = c.merges > before; f.mode == oneCall {
@@ -131,28 +134,25 @@ func (c *collector) expand(v *vertex) {
 			e.namedOnly = op.Code == summary.Hand && with.Code == summary.Apply && string(with.Sym) == "relayed"
 			c.dynamicCall(e)
 		}
-		for _, l := range c.indirect[e.at()] {
-			c.approach(e, l)
+		if all := c.indirect[e.at()]; all != nil {
+			c.approach(e, all)
 		}
 	}
 }
 
 // dynamicCall follows the leads of an operation whose values are there in this frame.
 func (c *collector) dynamicCall(e edge) {
-	wanted := map[*function]bool{}
-	var methods []string
-	for _, l := range c.indirect[e.at()] {
-		if wanted[l.fn] = wanted[l.fn] || l.how == called; l.how == called && !slices.Contains(methods, l.fn.method()) {
-			methods = append(methods, l.fn.method())
-		}
+	all := c.indirect[e.at()]
+	if all == nil {
+		return
 	}
-	for _, method := range methods {
+	for _, method := range all.methods {
 		var found resolution
 		c.ask(func(reader *node) {
 			found = c.dispatch(c.value(e.from.frame, e.at().op().Arg(0), reader), method, reader)
 		})
 		for _, t := range found.targets {
-			if wanted[t.fn] && !isAnsweredByMaker(e, t.fn) {
+			if all.calls(t.fn) && !isAnsweredByMaker(e, t.fn) {
 				c.call(e, t)
 			}
 		}
@@ -164,18 +164,30 @@ func (c *collector) dynamicCall(e edge) {
 
 // callAll follows every lead of an operation whose value was lost.
 func (c *collector) callAll(e edge, method string) {
-	for _, l := range c.indirect[e.at()] {
-		if l.how != called || l.fn.method() != method && method != summary.AnyMethod || isAnsweredByMaker(e, l.fn) {
-			continue
-		}
-		if l.fn.body.isRoot && !l.fn.Is(summary.Synthetic) && e.from.mode == openTexts {
-			c.call(e, target{fn: l.fn, outer: c.frameIn(l.fn, allCalls).outer, receiver: c.anyReceiver(l.fn)})
-		} else if method == summary.AnyMethod && l.fn.Is(summary.Relays) {
-			c.connect(e, c.frame(frameKey{fn: l.fn, mode: relayed, outer: c.frameIn(l.fn, allCalls).outer, receiver: c.anyReceiver(l.fn)}))
-		} else {
-			c.connect(e, c.frameIn(l.fn, allCalls))
+	all := c.indirect[e.at()]
+	if all == nil {
+		return
+	}
+	isMeant := func(fn *function) bool {
+		return (fn.method() == method || method == summary.AnyMethod) && !isAnsweredByMaker(e, fn)
+	}
+	for i := 0; e.from.mode == openTexts && i < len(all.by[called]); i++ {
+		if fn := all.by[called][i]; isMeant(fn) && isDeferred(e, fn) {
+			c.call(e, target{fn: fn, outer: c.frameIn(fn, allCalls).outer, receiver: c.anyReceiver(fn)})
 		}
 	}
+	c.fanOut(e, fanKey{e.at(), called, method, e.from.mode}, func() (frames []*frame) {
+		for _, fn := range all.by[called] {
+			switch {
+			case !isMeant(fn) || isDeferred(e, fn):
+			case method == summary.AnyMethod && fn.Is(summary.Relays):
+				frames = append(frames, c.frame(frameKey{fn: fn, mode: relayed, outer: c.frameIn(fn, allCalls).outer, receiver: c.anyReceiver(fn)}))
+			default:
+				frames = append(frames, c.frameIn(fn, allCalls))
+			}
+		}
+		return frames
+	})
 }
 
 func (c *collector) anyReceiver(fn *function) *node {
@@ -185,28 +197,39 @@ func (c *collector) anyReceiver(fn *function) *node {
 	return c.node(c.frameIn(fn, allCalls), fn.param(0))
 }
 
-func (c *collector) approach(e edge, l lead) {
-	switch l.how {
-	case stored:
-		e.namedOnly = true
-		c.connect(e, c.frameIn(l.fn, allCalls))
-	case escaped:
-		c.connect(e, c.frame(frameKey{fn: l.fn, mode: unseenCalls, outer: c.frameIn(l.fn, allCalls).outer}))
-	case made:
-		// Whoever makes a function answers for what it captures.
-		if l.fn.body.isRoot && e.from.mode == openTexts {
-			return
-		}
-		key := frameKey{fn: l.fn, mode: unseenCalls}
-		if l.fn.scope != 0 {
-			if key.outer = c.around(e.from.frame, l.fn.Parent); l.fn.body.isRoot && !l.fn.Is(summary.Relays) && len(c.deciding[l.fn]) == 0 {
-				key.mode = allCalls // its own texts may decide, now that the maker's are known
-			}
-		} else if op := e.at().op(); op.Code == summary.Box && c.typeNamed(op.Sym) == l.fn.body.receiver {
-			key.receiver = c.node(e.from.frame, op.Arg(0))
-		}
-		c.connect(e, c.beside(e.from.frame, key))
+// approach follows the leads that do not depend on the operation's value.
+func (c *collector) approach(e edge, all *approaches) {
+	for _, fn := range all.by[made] {
+		c.answerFor(e, fn)
 	}
+	if len(all.by[escaped]) > 0 {
+		c.fanOut(e, fanKey{at: e.at(), how: escaped}, func() (frames []*frame) {
+			for _, fn := range all.by[escaped] {
+				frames = append(frames, c.frame(frameKey{fn: fn, mode: unseenCalls, outer: c.frameIn(fn, allCalls).outer}))
+			}
+			return frames
+		})
+	}
+	e.namedOnly = true
+	for _, fn := range all.by[stored] {
+		c.connect(e, c.frameIn(fn, allCalls))
+	}
+}
+
+// answerFor follows a function where it is made: its maker answers for what it captures.
+func (c *collector) answerFor(e edge, fn *function) {
+	if fn.body.isRoot && e.from.mode == openTexts {
+		return
+	}
+	key := frameKey{fn: fn, mode: unseenCalls}
+	if fn.scope != 0 {
+		if key.outer = c.around(e.from.frame, fn.Parent); fn.body.isRoot && !fn.Is(summary.Relays) && len(c.deciding[fn]) == 0 {
+			key.mode = allCalls // its own texts may decide, now that the maker's are known
+		}
+	} else if op := e.at().op(); op.Code == summary.Box && c.typeNamed(op.Sym) == fn.body.receiver {
+		key.receiver = c.node(e.from.frame, op.Arg(0))
+	}
+	c.connect(e, c.beside(e.from.frame, key))
 }
 
 // isAnsweredByMaker reports whether a call of an own function value can be left
@@ -215,8 +238,13 @@ func isAnsweredByMaker(e edge, fn *function) bool {
 	return fn.body.isOwn && !fn.Is(summary.Synthetic) && !fn.takesText() && (fn.method() == "" || e.from.mode == allCalls)
 }
 
+// isDeferred reports whether a call is judged only if a parameter decides (R10).
+func isDeferred(e edge, fn *function) bool {
+	return fn.body.isRoot && !fn.Is(summary.Synthetic) && e.from.mode == openTexts
+}
+
 func (c *collector) call(e edge, t target) {
-	if t.fn.body.isRoot && !t.fn.Is(summary.Synthetic) && e.from.mode == openTexts {
+	if isDeferred(e, t.fn) {
 		call := &deferredCall{edge: e, target: t}
 		c.deferred[t.fn] = append(c.deferred[t.fn], call)
 		for _, param := range c.deciding[t.fn] {

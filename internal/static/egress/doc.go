@@ -66,7 +66,7 @@
 //     its exported fields hold. A template calls their getters too, and package
 //     reflect their exported methods.
 //
-// To change where a finding stands, see [evaluator.approaches] for function
+// To change where a finding stands, see [evaluator.findApproaches] for function
 // values (R9), and [place] for all else (R11).
 //
 // # Assumptions

@@ -17,6 +17,7 @@ type frame struct {
 	origin *origin // of a frame for one call
 	depth  int     // of calls beneath its origin
 	nodes  map[ref]*node
+	vertex *vertex // if it can send
 }
 
 type frameKey struct {

@@ -3,19 +3,35 @@ package egress
 import (
 	"slices"
 
+	"github.com/zerotelemetry/zerotelemetry/internal/base/distinct"
 	"github.com/zerotelemetry/zerotelemetry/internal/static/summary"
 )
 
 // leads lists, for each function that can send, the operations that lead there (R9).
 type leads struct {
 	of       map[*function][]ref
-	indirect map[point][]lead
+	indirect map[point]*approaches
 }
 
-// A lead is a function that can send, and that an operation reaches as a value.
-type lead struct {
-	fn  *function
-	how approach
+// approaches lists the functions that can send and that an operation reaches as
+// values, each list in the order in which they were found.
+type approaches struct {
+	by      [stored + 1][]*function
+	methods []string // of those that it calls
+}
+
+func (a *approaches) add(fn *function, how approach) {
+	if list := a.by[how]; len(list) > 0 && list[len(list)-1] == fn {
+		return
+	}
+	if a.by[how] = append(a.by[how], fn); how == called {
+		a.methods = distinct.Append(a.methods, fn.method())
+	}
+}
+
+func (a *approaches) calls(fn *function) bool {
+	_, found := slices.BinarySearchFunc(a.by[called], fn.rank, func(other *function, rank int) int { return other.rank - rank })
+	return found
 }
 
 type approach uint8
@@ -29,7 +45,7 @@ const (
 
 // findLeads walks from the sinks up to all that can reach one.
 func findLeads(e *evaluator) leads {
-	l := leads{map[*function][]ref{}, map[point][]lead{}}
+	l := leads{map[*function][]ref{}, map[point]*approaches{}}
 	var pending []*function
 	add := func(at point) {
 		fn := at.function()
@@ -37,6 +53,7 @@ func findLeads(e *evaluator) leads {
 			return
 		} else if l.of[fn] == nil {
 			pending = append(pending, fn)
+			fn.rank = len(pending)
 		}
 		l.of[fn] = append(l.of[fn], at.ref)
 	}
@@ -54,11 +71,14 @@ func findLeads(e *evaluator) leads {
 		if fn.method() != "" || len(e.usesOf(fn, summary.Func)) > 0 {
 			e.ask(func(reader *node) { dynamic = e.dynamicCallers(fn, fn.canSend, reader) })
 		}
-		e.approaches(fn, dynamic, func(at point, how approach) {
-			if list := l.indirect[at]; len(list) == 0 || list[len(list)-1] != (lead{fn, how}) {
-				l.indirect[at] = append(list, lead{fn, how})
+		e.findApproaches(fn, dynamic, func(at point, how approach) {
+			all := l.indirect[at]
+			if all == nil {
+				all = new(approaches)
+				l.indirect[at] = all
 				add(at)
 			}
+			all.add(fn, how)
 		})
 	}
 	for fn, refs := range l.of {
@@ -68,8 +88,8 @@ func findLeads(e *evaluator) leads {
 	return l
 }
 
-// approaches yields the operations that answer for a function's use as a value.
-func (e *evaluator) approaches(fn *function, dynamic callers, yield func(point, approach)) {
+// findApproaches yields the operations that answer for a function's use as a value.
+func (e *evaluator) findApproaches(fn *function, dynamic callers, yield func(point, approach)) {
 	isOwn := fn.body.isOwn && !fn.Is(summary.Synthetic)
 	for _, start := range dynamic.starts {
 		if isOwn && start.body.isOwn {

@@ -244,22 +244,31 @@ func (c *collector) dropExcused() {
 // passesOn reports whether a transport may reach the address that it is given.
 func passesOn(transport *vertex, counts func(*hit) bool) bool {
 	staysPut := false
-	seen := map[*vertex]bool{transport: true}
+	seen, seenFans := map[*vertex]bool{transport: true}, map[*fan]bool{}
 	for queue := []*vertex{transport}; len(queue) > 0; queue = queue[1:] {
 		v := queue[0]
 		if slices.ContainsFunc(v.passes, counts) || v != transport && v.mode == allCalls && len(v.fn.params) > 0 && !v.staysPut {
 			return true
 		}
 		staysPut = staysPut || v.staysPut || len(v.passes) > 0
-		for _, callee := range v.callees {
+		visit := func(callee *vertex) {
 			if !seen[callee] && callee.mode != relayed {
 				seen[callee], queue = true, append(queue, callee)
 			}
+		}
+		for _, callee := range v.callees {
+			visit(callee)
+		}
+		for _, f := range v.fansOut {
+			for i := 0; !seenFans[f] && i < len(f.frames); i++ {
+				visit(f.frames[i].vertex)
+			}
+			seenFans[f] = true
 		}
 	}
 	// It may write the address to a proxy, unless it never looks at it, or is
 	// the module's own round tripper and sends nothing at all.
 	fn := transport.fn
 	looks := slices.ContainsFunc(fn.params[min(1, len(fn.params)):], func(r ref) bool { return r != summary.None && holdsText(&fn.body.Ops[r]) })
-	return !staysPut && looks && !(fn.body.isOwn && fn.method() == string(roundTrip) && len(transport.callees) == 0)
+	return !staysPut && looks && !(fn.body.isOwn && fn.method() == string(roundTrip) && len(transport.callees)+len(transport.fansOut) == 0)
 }

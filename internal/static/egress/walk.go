@@ -18,6 +18,7 @@ type walk struct {
 	findings  []*finding
 	reported  map[point]*finding
 	visited   []*vertex
+	crossed   []*fan
 	atImports []arrival
 	// below holds what the walk asked of other own packages, which may differ
 	// for another send.
@@ -44,6 +45,25 @@ type arrival struct {
 // refines reports whether one finding is enough for the arrival, as any line that leads to it would do.
 func (a arrival) refines() bool { return a.isVague && (a.isMerged || !a.isOpen) }
 
+const arrivalStates = 1 << 4
+
+// state numbers the combinations of the arrival's marks.
+func (a arrival) state() (n int) {
+	for _, mark := range [...]bool{a.isMerged, a.isVague, a.isOpen, a.isOld} {
+		if n <<= 1; mark {
+			n++
+		}
+	}
+	return n
+}
+
+func (a arrival) appendAt(level []arrival, callers []edge) []arrival {
+	for _, a.edge = range callers {
+		level = append(level, a)
+	}
+	return level
+}
+
 var theCallers = destination.Verdict{State: destination.Unproven, Origin: observed.Origin{Kind: observed.Caller}}
 
 func (p *placer) walkUp(s *send) *walk {
@@ -56,8 +76,11 @@ func (p *placer) walkUp(s *send) *walk {
 	for ; len(level) > 0; level, next = next, level[:0] {
 		for _, a := range slices.DeleteFunc(level, w.ends) {
 			if up, goesOn := w.climb(a); goesOn {
-				for _, up.edge = range a.from.callers {
-					next = append(next, up)
+				next = up.appendAt(next, a.from.callers)
+				for _, f := range a.from.fansIn {
+					if beyond, goesOn := w.cross(f, up); goesOn {
+						next = beyond.appendAt(next, f.callers)
+					}
 				}
 			}
 		}
@@ -69,7 +92,10 @@ func (p *placer) walkUp(s *send) *walk {
 	for _, v := range w.visited {
 		v.routes, v.isRefined = nil, false
 	}
-	w.visited, w.atImports, w.reported = nil, nil, nil
+	for _, f := range w.crossed {
+		f.routes, f.isRefined = [arrivalStates]routeSet{}, [arrivalStates]bool{}
+	}
+	w.visited, w.crossed, w.atImports, w.reported = nil, nil, nil, nil
 	return w
 }
 
@@ -99,6 +125,19 @@ func (w *walk) climb(a arrival) (up arrival, goesOn bool) {
 		goesOn, a.from.isRefined = !a.from.isRefined, true
 	} else {
 		a.rest, goesOn = a.from.routes.add(a.rest, w.ledger)
+	}
+	return a, goesOn
+}
+
+// cross returns an arrival as it leaves a fan, if it is news there.
+func (w *walk) cross(f *fan, a arrival) (beyond arrival, goesOn bool) {
+	if state := a.state(); a.refines() {
+		goesOn, f.isRefined[state] = !f.isRefined[state], true
+	} else {
+		a.rest, goesOn = f.routes[state].add(a.rest, w.ledger)
+	}
+	if goesOn {
+		w.crossed = append(w.crossed, f)
 	}
 	return a, goesOn
 }
