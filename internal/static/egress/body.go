@@ -21,6 +21,7 @@ type body struct {
 	receiver  *dynamicType
 	isByName  bool   // reflection may call it
 	order     int32  // in which it was reached
+	label     int32  // of its steps, once a route has passed
 	firstOp   uint32 // the number of its first operation in the program
 	functions []*function
 }
@@ -55,16 +56,17 @@ func (p point) isPruned() bool { return p.body.Scopes[p.op().Scope].Is(summary.P
 // A function is a declared function or a closure.
 type function struct {
 	summary.Scope
-	body    *body
-	scope   uint16
-	params  []ref // by index; None if nothing uses it
-	returns []ref
-	uses    []ref // of a closure: the operations that make or call it
-	hasSink bool
-	canSend bool
-	rank    int // from 1, in the order in which functions were found to send
-	anyCall *frame
-	shared  int // its frames under shared origins
+	body     *body
+	scope    uint16
+	params   []ref // by index; None if nothing uses it
+	returns  []ref
+	uses     []ref // of a closure: the operations that make or call it
+	hasSink  bool
+	canSend  bool
+	rank     int // from 1, in the order in which functions were found to send
+	anyCall  *frame
+	searches [2]*search // for its callers, as for one that cannot send and for one that can
+	shared   int        // its frames under shared origins
 }
 
 func (b *body) function(scope uint16) *function {

@@ -38,6 +38,7 @@ type flow struct {
 	seen     map[uint64]struct{} // once the trail is long
 	trail    []footstep          // all that was seen, of which the first are done
 	done     int
+	escapes  map[use]bool
 	current  int // in trail: the visit that is being followed
 	passages map[*function]*passage
 	changed  bool
@@ -85,11 +86,18 @@ type passage struct {
 
 // follow returns the flow so far, and has reader computed again as it goes on.
 func (e *evaluator) follow(key flowKey, reader *node) *flow {
+	f := e.flowOf(key)
+	e.read(&f.signal, reader)
+	return f
+}
+
+// flowOf returns a flow that starts when its signal is first read.
+func (e *evaluator) flowOf(key flowKey) *flow {
 	f := e.flows[key]
 	if f == nil {
 		f = &flow{evaluator: e, flowKey: key, current: -1}
 		e.flows[key] = f
-		e.atRoundEnd(func() { f.seen, f.trail, f.done = nil, nil, 0 })
+		e.atRoundEnd(func() { f.seen, f.trail, f.escapes, f.done = nil, nil, nil, 0 })
 		f.signal.compute = func(*node) value {
 			switch {
 			case key.function != nil:
@@ -110,7 +118,6 @@ func (e *evaluator) follow(key flowKey, reader *node) *flow {
 			return nil
 		}
 	}
-	e.read(&f.signal, reader)
 	return f
 }
 
@@ -154,6 +161,19 @@ func (f *flow) watch(more func(reader *node)) {
 	}}, nil)
 }
 
+// watchCallers gives more the dynamic calls of a function that it has not had yet.
+func (f *flow) watchCallers(fn *function, more func(callers)) {
+	had := 0
+	if fn.method() == "" && len(f.usesOf(fn, summary.Func)) == 0 {
+		return
+	}
+	f.watch(func(reader *node) {
+		dynamic := f.dynamicCallers(fn, f.canSend, reader)
+		dynamic.calls, had = dynamic.calls[had:], len(dynamic.calls)
+		more(dynamic)
+	})
+}
+
 func (f *flow) use(u use) {
 	if !u.at.isPruned() && !slices.Contains(f.uses[max(len(f.uses)-8, 0):], u) {
 		f.uses, f.changed = append(f.uses, u), true
@@ -161,7 +181,11 @@ func (f *flow) use(u use) {
 }
 
 func (f *flow) escape(u use) {
-	if u.escapes = true; !slices.Contains(f.uses, u) {
+	if u.escapes = true; !f.escapes[u] {
+		if f.escapes == nil {
+			f.escapes = map[use]bool{}
+		}
+		f.escapes[u] = true
 		f.lose(unseenCode, u.at.body)
 		f.use(u)
 	}
@@ -302,8 +326,8 @@ func (f *flow) stepBack(v visit) {
 		for _, call := range f.usesOf(fn, summary.Call) {
 			back(call.arg(int(op.N)))
 		}
-		f.watch(func(reader *node) {
-			for _, u := range f.dynamicCallers(fn, f.canSend, reader).calls {
+		f.watchCallers(fn, func(more callers) {
+			for _, u := range more.calls {
 				if u.at.op().Code == summary.Invoke && !u.escapes {
 					back(u.at.arg(int(op.N)))
 				} else {

@@ -27,19 +27,20 @@ const (
 	tooDeep                          // a question, once the package is busy: what lies deeper is lost
 	tooManyRoutes                    // one route stays, with only the steps that all share
 	tooManyLabels                    // the rest of a route's steps match no allowance
+	tooManyClimbs                    // of the package's routes: in those of each later send, only the root matches an allowance
 	tooManySteps                     // in the package: all that is still open is lost
 	unseenCode                       // a value is given to code out of sight, which is taken to call it
 	causes
 )
 
-var causeNames = [causes]string{"terms", "growths", "appends", "flow", "flow of a sender", "flow of structs", "targets", "holders", "copies", "frames", "shared frames", "edges", "depth", "routes", "labels", "steps", "unseen code"}
+var causeNames = [causes]string{"terms", "growths", "appends", "flow", "flow of a sender", "flow of structs", "targets", "holders", "copies", "frames", "shared frames", "edges", "depth", "routes", "labels", "climbs", "steps", "unseen code"}
 
 // limits holds the cap for each cause.
 type limits [causes]int
 
 var defaultLimits = limits{
 	tooManyTerms: 32, tooManyGrowths: 4, tooManyAppends: 8, tooLongAFlow: 1024, tooLongASendersFlow: 8192, tooLongAStructFlow: 128, tooManyTargets: 12, tooManyHolders: 12, tooManyCopies: 6, tooManyFrames: 400, tooManyShared: 64,
-	tooManyEdges: 200_000, tooDeep: 100, tooManyRoutes: 4, tooManyLabels: 24, tooManySteps: 4_000_000,
+	tooManyEdges: 200_000, tooDeep: 100, tooManyRoutes: 4, tooManyLabels: 24, tooManyClimbs: 500_000, tooManySteps: 4_000_000,
 }
 
 // A ledger applies the caps, and counts what they cost. Work is counted in

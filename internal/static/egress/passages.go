@@ -90,8 +90,7 @@ func (f *flow) leave(result visit) {
 	if fn.body.isRoot && fn.Is(summary.Visible) {
 		f.goAbove()
 	}
-	f.watch(func(reader *node) {
-		dynamic := f.dynamicCallers(fn, f.canSend, reader)
+	f.watchCallers(fn, func(dynamic callers) {
 		for _, u := range dynamic.calls {
 			if u.escapes || u.at.op().Code == summary.Hand {
 				f.escape(use{at: u.at, handed: u.handed})

@@ -27,7 +27,7 @@ type placement struct {
 // and stops at the first operation that reports it: one in a root frame of
 // this package, or one that a package below has reported.
 func place(graph callGraph, l *ledger) placement {
-	p := placer{refined: map[point]arrival{}, labeller: labeller{l, map[labelKey]int32{}}, placement: placement{unknownPrograms: graph.unknownPrograms}}
+	p := placer{refined: map[point]arrival{}, labeller: labeller{ledger: l, numbers: map[labelKey]int32{}}, placement: placement{unknownPrograms: graph.unknownPrograms}}
 	// Many sends differ only in their host or origin, and one walk does for all.
 	walks := map[walkKey][]*walk{}
 	for _, s := range graph.sends {
@@ -47,6 +47,7 @@ type placer struct {
 	labeller
 	placement
 	refined map[point]arrival // by root
+	climbs  int
 }
 
 // digestOf names the root's send to one destination alike in the analysis of

@@ -164,23 +164,3 @@ func (f *flow) noteField(slot symbol) {
 		}
 	}
 }
-
-// addHolders adds the places that hand over a struct which holds the receiver of fn.
-func (e *evaluator) addHolders(c *callers, fn *function, followed *flow, reader *node) {
-	for types, i := []*dynamicType{followed.typ}, 0; i < len(types); i++ {
-		followed = e.follow(flowKey{typ: types[i], canSend: followed.canSend}, reader)
-		types = distinct.Append(types, types[i].holders...)
-		for _, h := range followed.fields {
-			types = distinct.Append(types, h.owner)
-		}
-		if i > 0 && (followed.lost || fn.body.isOwn) {
-			c.lost, c.starts = c.lost || followed.lost, slices.Concat(c.starts, followed.starts)
-		}
-		for _, u := range followed.uses {
-			if op := u.at.op(); i > 0 && op.Code == summary.Hand && !op.Has(summary.Obtained) && e.calls(op, fn) {
-				u.escapes = true
-				c.calls = append(c.calls, u)
-			}
-		}
-	}
-}

@@ -22,6 +22,8 @@ type route struct {
 type labeller struct {
 	*ledger
 	numbers map[labelKey]int32
+	// isHurried leaves each route its root's label alone, so that the first covers all others.
+	isHurried bool
 }
 
 type labelKey struct {
@@ -31,12 +33,18 @@ type labelKey struct {
 }
 
 func (l labeller) label(at point) int32 {
-	key := labelKey{pkg: at.body.pkg}
-	if at.body.isOwn {
-		if key.symbol = at.body.Symbol; key.pkg.HasDirective(at.op().Site) {
-			key.site = at.op().Site
-		}
+	b := at.body
+	if b.isOwn && b.pkg.HasDirective(at.op().Site) {
+		return l.number(labelKey{b.pkg, b.Symbol, at.op().Site})
+	} else if b.label == 0 && b.isOwn {
+		b.label = l.number(labelKey{pkg: b.pkg, symbol: b.Symbol})
+	} else if b.label == 0 {
+		b.label = l.number(labelKey{pkg: b.pkg})
 	}
+	return b.label
+}
+
+func (l labeller) number(key labelKey) int32 {
 	if l.numbers[key] == 0 {
 		l.numbers[key] = int32(len(l.numbers) + 1)
 	}
@@ -47,6 +55,8 @@ func (l labeller) label(at point) int32 {
 func (l labeller) extend(at point, rest *route) *route {
 	if at.op().Site == 0 || at.function().Is(summary.Synthetic) {
 		return rest
+	} else if l.isHurried && rest != nil {
+		return &route{at: at, next: rest, labels: rest.labels}
 	}
 	r := &route{at: at, next: rest, label: l.label(at), labels: rest.allLabels(), isShared: rest != nil && rest.isShared}
 	if i, found := slices.BinarySearch(r.labels, r.label); !found && l.exceeds(tooManyLabels, len(r.labels)+1, at.body) {

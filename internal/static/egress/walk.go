@@ -68,6 +68,7 @@ var theCallers = destination.Verdict{State: destination.Unproven, Origin: observ
 
 func (p *placer) walkUp(s *send) *walk {
 	w := &walk{placer: p, send: s, digest: s.digestOf(s.verdict), unproven: s.digestOf(destination.Verdict{}), callers: s.digestOf(theCallers), reported: map[point]*finding{}, below: map[spot]bool{}}
+	p.isHurried = p.exceeds(tooManyClimbs, p.climbs+1, s.root.body)
 	var level, next []arrival
 	for _, h := range s.hits {
 		isLost := s.kind == stubs.Run && (s.program == "" || h.from.isMerged())
@@ -120,7 +121,7 @@ func (w *walk) climb(a arrival) (up arrival, goesOn bool) {
 	} else if at.body.isOwn && !at.body.isRoot && !w.passesBelow(&a) {
 		return a, false
 	}
-	w.visited = append(w.visited, a.from)
+	w.visited, w.climbs = append(w.visited, a.from), w.climbs+1
 	if a.rest = w.extend(at, a.rest); a.refines() {
 		goesOn, a.from.isRefined = !a.from.isRefined, true
 	} else {
