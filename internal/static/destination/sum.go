@@ -1,6 +1,7 @@
 package destination
 
 import (
+	"hash/maphash"
 	"math/bits"
 	"slices"
 )
@@ -81,13 +82,12 @@ func (s *Sum) slotOf(t Term) *int32 {
 	}
 }
 
-// hash reads only a few bytes of the text.
+var seed = maphash.MakeSeed()
+
 func (t Term) hash() uint {
-	h := uint64(t.Thing) ^ uint64(t.At)<<24 ^ uint64(len(t.Text))<<40
+	h := uint64(t.Thing) ^ uint64(t.At)<<24
 	if t.Thing == 0 {
-		for i, stride := len(t.Text)-1, len(t.Text)/6+1; i >= 0; i -= stride {
-			h = h*131 + uint64(t.Text[i])
-		}
+		h ^= maphash.String(seed, string(t.Text))
 	}
 	return uint(h * 0x9e3779b97f4a7c15 >> 40)
 }
