@@ -11,13 +11,17 @@ var (
 	wordsTerm = Term{Text: wordsText}
 )
 
+// A Sorter keeps values within a cap, and remembers the sort of each text. The
+// zero Sorter is ready to use.
+type Sorter struct{ sorts map[Text]uint8 }
+
 // Added returns v and more, and whether they fit in room terms of each sort.
 // When texts do not, one Words term takes the place of all plain ones; in a list,
 // for that place only. When things do not, a Lost term takes theirs too. The URLs,
 // origins and programs that fit stay, for reports to name. A domain that came from no URL does not:
 // among so many texts it is more likely a file's name or another setting's default.
-func (v Value) Added(more Value, room int) (sum Value, whole bool) {
-	if more = more[commonPrefix(v, more):]; len(more) == 0 {
+func (s *Sorter) Added(v, more Value, room int) (sum Value, whole bool) {
+	if more = more.After(v); len(more) == 0 {
 		return v, true
 	}
 	had, gets := v.coarsest(), more.coarsest()
@@ -28,7 +32,7 @@ func (v Value) Added(more Value, room int) (sum Value, whole bool) {
 	isCounted := false
 	count := func(sort int) int {
 		for i := 0; !isCounted && i < len(v); i++ {
-			used[v[i].sort()]++
+			used[s.sort(v[i])]++
 		}
 		isCounted = true
 		return used[sort]
@@ -40,7 +44,7 @@ func (v Value) Added(more Value, room int) (sum Value, whole bool) {
 		if old.has(t) {
 			continue
 		}
-		switch sort := t.sort(); {
+		switch sort := s.sort(t); {
 		case sort < covered, sort == listed && (old.has(wordsTerm.placed(t.At)) || slices.Contains(sum[len(v):], wordsTerm.placed(t.At))):
 		case count(sort) < room || sort == listed && used[sort] < 2*room:
 			if used[sort]++; len(sum) == len(v) {
@@ -56,11 +60,10 @@ func (v Value) Added(more Value, room int) (sum Value, whole bool) {
 		}
 	}
 	if covered > had {
-		sum = append(sum.Filter(func(t Term) bool { return t.sort() >= covered }), map[int]Term{aThing: wordsTerm, listed: lostTerm}[covered])
+		sum = append(sum.Filter(func(t Term) bool { return s.sort(t) >= covered }), [...]Term{aThing: wordsTerm, listed: lostTerm}[covered])
 	}
 	return sum, whole
 }
-
 
 // coarsest returns the first sort that no term of v stands for.
 func (v Value) coarsest() (sort int) {
@@ -85,22 +88,47 @@ const (
 	sorts
 )
 
-func (t Term) sort() int {
-	switch kind := t.Text.Leading(); {
-	case t.Thing != 0, kind == Lost && (t.At <= Anywhere || t.At > maxPlace):
+func (s *Sorter) sort(t Term) int {
+	if t.Thing != 0 {
 		return aThing
-	case kind == 0 && hasIP(t.Text):
-		return numeric
-	case kind == Input || kind == Param || kind == Relay:
-		return anOrigin
-	case t.Text.contains("://" + holeOpen):
-		return anOrigin
-	case t.Role == hostRole || t.Text.contains("://") || kind == 0 && t.Text.contains(".") && isHostAndPort(t.Text):
+	}
+	sort, ok := s.sorts[t.Text]
+	if !ok {
+		if s.sorts == nil {
+			s.sorts = map[Text]uint8{}
+		}
+		sort = uint8(t.Text.sort())
+		s.sorts[t.Text] = sort
+	}
+	return t.sortGiven(int(sort))
+}
+
+func (t Term) sort() int { return t.sortGiven(t.Text.sort()) }
+
+// sortGiven adds a term's place and role to the sort of its text.
+func (t Term) sortGiven(ofText int) int {
+	isListed := t.At > Anywhere && t.At <= maxPlace
+	switch {
+	case t.Thing != 0, t.Text.Leading() == Lost && !isListed:
+		return aThing
+	case t.Role == hostRole && ofText != numeric && ofText != anOrigin:
 		return nameable
-	case kind == Lost || starts(t.Text, command.IsProgram):
-		return aProgram
-	case t.At > Anywhere && t.At <= maxPlace:
+	case ofText == plainText && isListed:
 		return listed
+	}
+	return ofText
+}
+
+func (t Text) sort() int {
+	switch kind := t.Leading(); {
+	case kind == 0 && hasIP(t):
+		return numeric
+	case kind == Input || kind == Param || kind == Relay || t.contains("://"+holeOpen):
+		return anOrigin
+	case t.contains("://") || kind == 0 && t.contains(".") && isHostAndPort(t):
+		return nameable
+	case kind == Lost || starts(t, command.IsProgram):
+		return aProgram
 	}
 	return plainText
 }

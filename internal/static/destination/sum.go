@@ -104,6 +104,9 @@ func commonPrefix(v, other Value) (n int) {
 	return n
 }
 
+// After returns v without the terms that it starts with as earlier does.
+func (v Value) After(earlier Value) Value { return v[commonPrefix(earlier, v):] }
+
 // Union returns v followed by what is new in other.
 func (v Value) Union(other Value) Value {
 	sum := Sum{terms: slices.Clip(v)}

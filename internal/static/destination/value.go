@@ -65,8 +65,6 @@ func (v Value) with(t Term) Value {
 	return append(v, t)
 }
 
-
-
 // Has reports whether a term starts with a hole of the kind.
 func (v Value) Has(kind Kind) bool {
 	return slices.ContainsFunc(v, func(t Term) bool { return t.Text.Leading() == kind })

@@ -88,14 +88,15 @@ func TestUnionIsAJoin(t *testing.T) {
 func TestWhatDoesNotFitIsLostAndStaysSo(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		x, y, room := someValue.Draw(t, "x"), someValue.Draw(t, "y"), rapid.IntRange(1, 4).Draw(t, "room")
-		sum, _ := Value(nil).Added(x, room)
-		sum, _ = sum.Added(y, room)
+		var sorter Sorter
+		sum, _ := sorter.Added(nil, x, room)
+		sum, _ = sorter.Added(sum, y, room)
 		for _, term := range x.Union(y) {
 			if !slices.Contains(sum, term) && !sum.Has(Lost) && (!sum.Has(Words) || term.Thing != 0) {
 				t.Fatalf("%s lacks %s", sum, term.Text)
 			}
 		}
-		if again, _ := sum.Added(x.Union(y), room); !slices.Equal(again, sum) {
+		if again, _ := sorter.Added(sum, x.Union(y), room); !slices.Equal(again, sum) {
 			t.Fatalf("%s became %s", sum, again)
 		}
 	})

@@ -81,14 +81,15 @@ func (e *evaluator) memo(key memoKey, in *body, compute func(self *node) value) 
 // A union leaves the cap to the solver, unless it is far past it.
 type union struct {
 	destination.Sum
-	room int
+	solver *solver
 }
 
-func (e *evaluator) newUnion() union { return union{room: e.limits[tooManyTerms]} }
+func (e *evaluator) newUnion() union { return union{solver: &e.solver} }
 
 func (u *union) add(more value) {
-	if u.Add(more); u.Len() > 10*u.room {
-		within, _ := value{}.Added(u.Value(), u.room+1)
+	u.Add(more)
+	if room := u.solver.limits[tooManyTerms]; u.Len() > 10*room {
+		within, _ := u.solver.sorter.Added(nil, u.Value(), room+1)
 		u.set(within)
 	}
 }
@@ -258,7 +259,7 @@ func (e *evaluator) concat(f *frame, parts []ref, self *node) value {
 		if i > last && sum.IsComplete() {
 			return destination.Concat(sum, destination.Path)
 		}
-		sum, _ = value{}.Added(destination.Concat(sum, e.unwrapped(e.value(f, parts[i], self), self)), e.limits[tooManyTerms]+1)
+		sum, _ = e.sorter.Added(nil, destination.Concat(sum, e.unwrapped(e.value(f, parts[i], self), self)), e.limits[tooManyTerms]+1)
 	}
 	return sum
 }
@@ -351,9 +352,9 @@ func (e *evaluator) result(f *frame, op *summary.Op, reader *node) (v value) {
 	all := e.newUnion()
 	for _, t := range found.targets {
 		if param := t.fn.returnedParam(op.N); param != nil && t.receiver == nil {
-			all.add(e.argument(f, call, t.fn, param, reader)) // a chain of setters needs no frames
+			all.add(reader.news(e.argument(f, call, t.fn, param, reader))) // a chain of setters needs no frames
 		} else {
-			all.add(e.returned(e.enter(f, call, t), op.N, reader))
+			all.add(reader.news(e.returned(e.enter(f, call, t), op.N, reader)))
 		}
 	}
 	if v = all.Value(); summary.Shape(f.fn.body.Ops[call].N) != summary.Plain && f.fn.body.Ops[call].Code == summary.Invoke {

@@ -217,7 +217,8 @@ func unseenArgument(fn *function, param *summary.Op) value {
 // the module gives it.
 func (e *evaluator) arguments(fn *function, param *summary.Op, onlyUnseen bool, reader *node) value {
 	all := e.newUnion()
-	add := all.add
+	all.Add(reader.value)
+	add := func(more value) { all.add(reader.news(more)) }
 	if !onlyUnseen {
 		for _, call := range e.usesOf(fn, summary.Call) {
 			add(e.argument(e.anywhere(call), call.ref, fn, param, reader))

@@ -62,8 +62,9 @@ type edition struct {
 }
 
 type mention struct {
-	in  *outline
-	ref ref
+	in   *outline
+	ref  ref
+	kind uint8
 }
 
 // mentionKind numbers the operations that name a symbol. No function is a type.
@@ -185,7 +186,7 @@ func (x *Index) read(o *outline) *outline {
 				continue
 			}
 			target := x.entry(op.Sym)
-			target.mentions = append(target.mentions, mention{o, ref(i)})
+			target.mentions = append(target.mentions, mention{o, ref(i), mentionKind[op.Code]})
 			switch {
 			case op.Code == summary.Call && !isUsed[i]:
 				add(callsForEffects, target)
@@ -203,7 +204,7 @@ func (x *Index) read(o *outline) *outline {
 				add(invokes, x.entry(op.Sym))
 			}
 			if mayReflect(o.Body, op) {
-				x.entry(op.Sym).mentions = append(x.entry(op.Sym).mentions, mention{o, ref(i)})
+				x.entry(op.Sym).mentions = append(x.entry(op.Sym).mentions, mention{o, ref(i), mentionKind[op.Code]})
 			}
 			if op.Code == summary.Invoke && summary.Shape(op.N) != summary.Plain {
 				o.sinks = append(o.sinks, ref(i))

@@ -37,7 +37,7 @@ func (e *evaluator) initial(id int32, load *summary.Op, zero value) *node {
 }
 
 func (e *evaluator) hasSetters(slot symbol) bool {
-	return e.mentions(e.name(slot)).isSetThroughParam
+	return e.storesTo(slot).isSetThroughParam
 }
 
 // settings returns the values that a function stores, itself or through its
@@ -163,7 +163,7 @@ const maxConstructors = 3
 // isReplaced reports whether whoever gets a struct from the frame that made it
 // replaces a field at once, and before the frame in reads it.
 func (e *evaluator) isReplaced(made, in *frame, slot symbol, reader *node) bool {
-	n := e.mentions(e.name(slot))
+	n := e.storesTo(slot)
 	return in != nil && (n.isSetThroughParam || n.isSetThroughResult) && e.callersReplace(made, in, slot, maxConstructors, reader)
 }
 

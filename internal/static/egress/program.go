@@ -58,7 +58,8 @@ func (n *name) asMethod() *methods {
 
 // mentions holds the operations of the program that name a symbol.
 type mentions struct {
-	points [mentionKinds][]point
+	points  [mentionKinds][]point
+	isFound [mentionKinds]bool
 	// What the bases of a field's stores are, other than new structs.
 	isSetThroughParam, isSetThroughResult bool
 }
@@ -150,7 +151,7 @@ func (p *program) typeOf(n *name) *dynamicType {
 
 // boxesOf returns where a type is put in an interface.
 func (p *program) boxesOf(t *dynamicType) []point {
-	return p.mentions(t.name).points[mentionKind[summary.Box]]
+	return p.mentions(t.name, summary.Box)
 }
 
 // allBoxes adds where a type that embeds it is.
@@ -168,46 +169,59 @@ func (p *program) allBoxes(t *dynamicType) (boxes []point) {
 
 // mentionsOf returns the operations of one kind that name a symbol.
 func (p *program) mentionsOf(s symbol, code summary.Code) []point {
-	return p.mentions(p.name(s)).points[mentionKind[code]]
+	return p.mentions(p.name(s), code)
 }
 
 // mentions picks the program's own from the index. They are put in the order of
 // linking, which does not depend on what else the index holds.
-func (p *program) mentions(n *name) *mentions {
-	if n.found != nil {
-		return n.found
+func (p *program) mentions(n *name, code summary.Code) []point {
+	if n.found == nil {
+		n.found = new(mentions)
 	}
-	n.found = new(mentions)
+	found, kind := n.found, mentionKind[code]
+	if found.isFound[kind] {
+		return found.points[kind]
+	}
 	p.index.mu.Lock()
 	all := n.entry.mentions
 	p.index.mu.Unlock()
+	var points []point
 	for _, m := range all {
+		if m.kind != kind {
+			continue
+		}
 		at := point{p.bodyOf(m.in.entry), m.ref}
 		if at.body == nil || at.body.Body != m.in.Body || at.op().Code == summary.Call && at.body.isOwn && isResultUnused(at) && p.isOnlyForEffects(at.body.pkg, n.entry) {
 			continue
 		}
 		op := at.op()
 		if !at.isPruned() || op.Code == summary.Box {
-			n.found.points[mentionKind[op.Code]] = append(n.found.points[mentionKind[op.Code]], at)
+			points = append(points, at)
 		}
 		if op.Code == summary.Store {
 			base := at.arg(0).op().Code
-			n.found.isSetThroughParam = n.found.isSetThroughParam || base == summary.Param
-			n.found.isSetThroughResult = n.found.isSetThroughResult || base == summary.Result
+			found.isSetThroughParam = found.isSetThroughParam || base == summary.Param
+			found.isSetThroughResult = found.isSetThroughResult || base == summary.Result
 		}
 	}
-	for _, points := range n.found.points {
-		slices.SortFunc(points, func(x, y point) int {
-			return cmp.Or(cmp.Compare(x.body.order, y.body.order), cmp.Compare(x.ref, y.ref))
-		})
-	}
+	slices.SortFunc(points, func(x, y point) int {
+		return cmp.Or(cmp.Compare(x.body.order, y.body.order), cmp.Compare(x.ref, y.ref))
+	})
+	found.points[kind], found.isFound[kind] = points, true
+	return points
+}
+
+// storesTo says how a field is set.
+func (p *program) storesTo(slot symbol) *mentions {
+	n := p.name(slot)
+	p.mentions(n, summary.Store)
 	return n.found
 }
 
 // usesOf returns the operations of one kind, Call or Func, that name a function.
 func (p *program) usesOf(fn *function, code summary.Code) (found []point) {
 	if fn.scope == 0 {
-		return p.mentions(fn.body.name).points[mentionKind[code]]
+		return p.mentions(fn.body.name, code)
 	}
 	for _, r := range fn.uses {
 		if fn.body.Ops[r].Code == code {

@@ -91,7 +91,7 @@ func (e *evaluator) shared(slot symbol, reader *node) value {
 			if base.op().Code == summary.Alloc || base.op().Code == summary.Param && e.isOnlyGivenNew(base, self) {
 				continue
 			}
-			stored := e.value(e.anywhere(store), store.op().Arg(1), self)
+			stored := self.news(e.value(e.anywhere(store), store.op().Arg(1), self))
 			if base.ref != summary.None {
 				stored = stored.Doubted()
 			}
@@ -104,7 +104,7 @@ func (e *evaluator) shared(slot symbol, reader *node) value {
 // field returns what a field of the structs in base holds (R7). The load is in f, if that is known.
 func (e *evaluator) field(f *frame, base value, op *summary.Op, reader *node) value {
 	all := e.newUnion()
-	add := all.add
+	add := func(more value) { all.add(reader.news(more)) }
 	zero := emptyText
 	if op.Has(summary.Nilable) {
 		zero = nilValue
@@ -223,7 +223,7 @@ func (e *evaluator) doubtedUnion(nodes []*node) *node {
 	return &node{in: nodes[0].in, compute: func(self *node) value {
 		all := e.newUnion()
 		for _, n := range nodes {
-			all.add(e.read(n, self))
+			all.add(self.news(e.read(n, self)))
 		}
 		return all.Value().Doubted()
 	}}

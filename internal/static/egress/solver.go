@@ -16,9 +16,27 @@ type node struct {
 	widen   func(value) value
 	growths int32
 
+	inputs []value // as [node.news] last had them
+	input  int32   // the next of those
+
 	round   int32 // of the solver, in which it was first read; 0 until then
 	queued  bool
 	patient patience
+}
+
+// news returns what an input has gained since the node was last computed. It is
+// for inputs whose terms all go into the node's value, which has the rest already.
+func (n *node) news(input value) value {
+	if n.growths < 2 {
+		return input // few nodes are computed again
+	} else if n.input++; int(n.input) > len(n.inputs) {
+		n.inputs = append(n.inputs, input)
+		return input
+	}
+	last := &n.inputs[n.input-1]
+	gained := input.After(*last)
+	*last = input
+	return gained
 }
 
 type patience uint8
@@ -39,6 +57,7 @@ type solver struct {
 	waiting []*node
 	fresh   []*node // of this round
 	cleanUp []func()
+	sorter  destination.Sorter
 }
 
 var lostValue = destination.OfHole(destination.Lost)
@@ -60,7 +79,7 @@ func (s *solver) solve(n *node) value {
 		}
 	}
 	for _, done := range s.fresh {
-		done.compute, done.readers = nil, nil
+		done.compute, done.readers, done.inputs = nil, nil, nil
 	}
 	for _, clean := range s.cleanUp {
 		clean()
@@ -109,13 +128,13 @@ func (s *solver) hasSettled(n *node) bool {
 func (s *solver) update(n *node) {
 	// Questions have no body, and are always answered.
 	more := lostValue
-	if n.in == nil || s.spend(n.in) {
+	if n.input = 0; n.in == nil || s.spend(n.in) {
 		more = n.compute(n)
 	}
 	if n.widen != nil && len(more) > 0 && s.exceeds(tooManyGrowths, int(n.growths)+1, n.in) {
 		more = n.widen(n.value.Union(more)[len(n.value):])
 	}
-	sum, whole := n.value.Added(more, s.limits[tooManyTerms])
+	sum, whole := s.sorter.Added(n.value, more, s.limits[tooManyTerms])
 	if !whole {
 		s.lose(tooManyTerms, n.in)
 	}

@@ -1,6 +1,9 @@
 package loader
 
-import "bytes"
+import (
+	"bytes"
+	"strconv"
+)
 
 // outline empties the function bodies and composite literals of valid Go
 // source, and drops its comments. What is left declares the same types, and
@@ -23,6 +26,12 @@ func outline(src []byte) []byte {
 				continue
 			}
 			sized = false
+			if tableType.Match(out[max(len(out)-40, 0):]) {
+				if _, count, last, isNested := readTable(src, i); count >= minTable && !isNested {
+					out, i = append(strconv.AppendInt(append(out, '{'), last, 10), ":0}"...), end
+					continue
+				}
+			}
 		default:
 			end = skipText(src, i)
 			if bytes.HasPrefix(src[i:], []byte("//")) {
