@@ -92,24 +92,30 @@ const maxEmbedding = 8
 
 // lookUp adds a type's method, which may be promoted, and reports whether it has one.
 func (e *evaluator) lookUp(r *resolution, typ *dynamicType, method string, receiver *node, depth int, reader *node) (found bool) {
-	if _, declared := slices.BinarySearch(typ.Methods, method); declared {
-		if fn := e.functionNamed(typ.method(method)); fn != nil {
+	if i, declared := slices.BinarySearch(typ.Methods, method); declared {
+		if fn := e.methodOf(typ, i); fn != nil {
 			r.targets = append(r.targets, target{fn: fn, receiver: receiver})
 		}
 		return true
 	}
 	for _, field := range typ.Embedded {
-		embedded := func() *node {
-			return e.memo(memoKey{question: askEmbedded, slot: field.Slot, base: receiver}, receiver.in, func(self *node) value {
-				return e.field(nil, e.read(receiver, self), &summary.Op{Sym: field.Slot, Class: summary.Object}, self)
-			})
-		}
 		if inner := e.typeNamed(field.Type); inner != nil && depth < maxEmbedding {
-			found = e.lookUp(r, inner, method, embedded(), depth+1, reader) || found
+			found = e.lookUp(r, inner, method, e.embedded(receiver, field.Slot), depth+1, reader) || found
 		} else if isListed(symbol(field.Key), method) {
-			e.dispatchInto(r, e.read(embedded(), reader), method, reader)
+			e.dispatchInto(r, e.read(e.embedded(receiver, field.Slot), reader), method, reader)
 			found = true
 		}
 	}
 	return found
+}
+
+// embedded returns the node of an embedded field.
+func (e *evaluator) embedded(outer *node, slot symbol) *node {
+	key := memoKey{question: askEmbedded, slot: slot, base: outer}
+	if n := e.memos[key]; n != nil {
+		return n
+	}
+	return e.memo(key, outer.in, func(self *node) value {
+		return e.field(nil, e.read(outer, self), &summary.Op{Sym: slot, Class: summary.Object}, self)
+	})
 }

@@ -23,6 +23,7 @@ type evaluator struct {
 	memos     map[memoKey]*node
 	flows     map[flowKey]*flow
 	hubs      map[hub]bool
+	spare     []track
 	holders   map[*dynamicType][]holder
 
 	confinements map[int32][]holding // by thing; nil if it is not confined
@@ -53,8 +54,7 @@ type memoKey struct {
 type question uint8
 
 const (
-	askShared question = iota
-	askInitial
+	askInitial question = iota
 	askEveryInitial
 	askEmbedded
 	askDecoded

@@ -35,9 +35,8 @@ type flow struct {
 	passesSink bool // it has been given to a function that sends
 	isGeneric  bool // it has entered a generic function, where any class may hold a slice
 
-	seen     map[uint64]struct{} // once the trail is long
-	trail    []footstep          // all that was seen, of which the first are done
-	done     int
+	track
+	done     int // of the trail
 	escapes  map[use]bool
 	current  int // in trail: the visit that is being followed
 	passages map[*function]*passage
@@ -97,7 +96,10 @@ func (e *evaluator) flowOf(key flowKey) *flow {
 	if f == nil {
 		f = &flow{evaluator: e, flowKey: key, current: -1}
 		e.flows[key] = f
-		e.atRoundEnd(func() { f.seen, f.trail, f.escapes, f.done = nil, nil, nil, 0 })
+		e.atRoundEnd(func() {
+			f.dropTrail()
+			f.escapes = nil
+		})
 		f.signal.compute = func(*node) value {
 			switch {
 			case key.function != nil:
@@ -299,8 +301,8 @@ func (f *flow) leaveSlot(v visit) {
 // enterMethods follows a value to the methods of the named type that holds it.
 func (f *flow) enterMethods(v visit) {
 	if typ := f.typeNamed(v.at.op().Sym); typ != nil {
-		for _, method := range typ.Methods {
-			if fn := f.functionNamed(typ.method(method)); fn != nil {
+		for i := range typ.Methods {
+			if fn := f.methodOf(typ, i); fn != nil {
 				f.add(visit{point{fn.body, fn.param(0)}, v.handed, v.state & inside})
 			}
 		}

@@ -40,7 +40,7 @@ type farStore struct {
 
 func link(root *summary.Package, unit Unit) *program {
 	index := cmp.Or(unit.Index, new(Index))
-	p := &program{root: root, importable: isImportable(root.Header), imported: unit.Import, index: index, bySymbol: map[symbol]*name{}, tables: index.borrow()}
+	p := &program{root: root, importable: isImportable(root.Header), imported: unit.Import, index: index, bySymbol: map[symbol]*name{}, byPath: map[string]*summary.Package{}, tables: index.borrow()}
 	p.isLauncher = root.Name == "main" && p.onlyLaunches()
 	l := linker{program: p, isMain: root.Name == "main", isVariant: unit.IsVariant}
 	l.locked(func() {

@@ -47,6 +47,7 @@ type placer struct {
 	labeller
 	placement
 	refined map[point]arrival // by root
+	levels  [2][]departure    // for the next walk to reuse
 	climbs  int
 }
 

@@ -16,6 +16,7 @@ type program struct {
 
 	index    *Index
 	bySymbol map[symbol]*name
+	byPath   map[string]*summary.Package
 	outlines []*outline // the index's, as far as the linker saw them
 	ops      uint32     // in its bodies
 	asked    int        // of imported
@@ -39,8 +40,9 @@ type name struct {
 
 	isTypeKnown, isInvoked bool
 
-	methods *methods
-	found   *mentions
+	methods      *methods
+	found        *mentions
+	owner, whole *name // of a field: its type, and the slot of that type's whole values
 }
 
 // methods lists those of one name, in the types that are put in interfaces.
@@ -62,6 +64,7 @@ type mentions struct {
 	isFound [mentionKinds]bool
 	// What the bases of a field's stores are, other than new structs.
 	isSetThroughParam, isSetThroughResult bool
+	shared                                *node // see [evaluator.shared]
 }
 
 // A dynamicType is a type whose values are put in interfaces, or embedded in such.
@@ -71,12 +74,24 @@ type dynamicType struct {
 	path       string
 	embedders  []*dynamicType
 	holders    []*dynamicType // whose exported fields hold it
+	functions  []*name        // of its methods, once asked for
 	isOpened   bool           // the types that it holds know so
 	isBoxed    bool
 	isWritable bool // a decoder can write through one of its boxes
 }
 
 func (t *dynamicType) method(name string) symbol { return summary.Named(t.path, t.Name+"."+name) }
+
+// methodOf returns a type's method i, or nil if the program does not have it.
+func (p *program) methodOf(t *dynamicType, i int) *function {
+	if t.functions == nil {
+		t.functions = make([]*name, len(t.Methods))
+	}
+	if t.functions[i] == nil {
+		t.functions[i] = p.name(t.method(t.Methods[i]))
+	}
+	return p.functionOf(t.functions[i])
+}
 
 func (p *program) name(s symbol) *name {
 	n := p.bySymbol[s]
@@ -117,7 +132,12 @@ func (p *program) bodyOf(e *entry) *body {
 
 // packages returns the summaries of a package, or nil if it has none.
 func (p *program) packages(path string) *summary.Package {
-	return p.declaring(p.name(summary.Named(path, summary.Init)).entry)
+	pkg, isKnown := p.byPath[path]
+	if !isKnown {
+		pkg = p.declaring(p.name(summary.Named(path, summary.Init)).entry)
+		p.byPath[path] = pkg
+	}
+	return pkg
 }
 
 // declaring returns the package that declares a function, type or slot.
@@ -236,11 +256,11 @@ func (p *program) named(at point) *function {
 	if op := at.op(); op.N != 0 {
 		return at.body.function(uint16(op.N))
 	}
-	return p.functionNamed(at.op().Sym)
+	return p.functionOf(p.name(at.op().Sym))
 }
 
-func (p *program) functionNamed(s symbol) *function {
-	if b := p.bodyOf(p.name(s).entry); b != nil {
+func (p *program) functionOf(n *name) *function {
+	if b := p.bodyOf(n.entry); b != nil {
 		return b.function(0)
 	}
 	return nil

@@ -47,15 +47,16 @@ func mayEqual(x, y destination.Term) bool {
 
 // variable returns all that is stored in a package's variable (R6).
 func (e *evaluator) variable(op *summary.Op, reader *node) value {
-	stores := e.mentionsOf(op.Sym, summary.Store)
+	slot := e.name(op.Sym)
+	stores := e.mentions(slot, summary.Store)
 	if op.Has(summary.Foreign) || len(stores) == 0 && !op.Has(summary.Keyed) {
-		return e.shared(op.Sym, reader).Union(computedValue)
+		return e.shared(slot, reader).Union(computedValue)
 	}
 	isSet := op.Has(summary.Keyed) || slices.ContainsFunc(stores, func(store point) bool {
 		stored := store.arg(1).op()
 		return (stored.Code != summary.Const || stored.Sym != "" || store.op().Has(summary.Linked)) && (stored.Code != summary.Hole || destination.Kind(stored.N) != destination.Nil)
 	})
-	switch v := e.shared(op.Sym, reader); {
+	switch v := e.shared(slot, reader); {
 	case isSet:
 		return v
 	case op.Class == summary.Text && !op.Has(summary.Nilable) && (e.importable || !e.isSetAbove(op)):
@@ -79,12 +80,14 @@ func (e *evaluator) isSetAbove(op *summary.Op) bool {
 }
 
 // shared returns what is stored in a slot of values that are not known to be new.
-func (e *evaluator) shared(slot symbol, reader *node) value {
-	stores := e.mentionsOf(slot, summary.Store)
+func (e *evaluator) shared(slot *name, reader *node) value {
+	stores := e.mentions(slot, summary.Store)
 	if len(stores) == 0 {
 		return nil
+	} else if slot.found.shared != nil {
+		return e.read(slot.found.shared, reader)
 	}
-	return e.read(e.memo(memoKey{question: askShared, slot: slot}, stores[0].body, func(self *node) value {
+	slot.found.shared = &node{in: stores[0].body, compute: func(self *node) value {
 		all := e.newUnion()
 		for _, store := range stores {
 			base := store.arg(0)
@@ -98,7 +101,8 @@ func (e *evaluator) shared(slot symbol, reader *node) value {
 			all.add(stored)
 		}
 		return all.Value()
-	}), reader)
+	}}
+	return e.read(slot.found.shared, reader)
 }
 
 // field returns what a field of the structs in base holds (R7). The load is in f, if that is known.
@@ -109,8 +113,11 @@ func (e *evaluator) field(f *frame, base value, op *summary.Op, reader *node) va
 	if op.Has(summary.Nilable) {
 		zero = nilValue
 	}
-	owner, isMany := ownerOf(op.Sym), len(base) > 1
-	base = e.unboxed(base, reader).Union(e.shared(owner+".*", reader))
+	slot, owner, isMany := e.name(op.Sym), ownerOf(op.Sym), len(base) > 1
+	if slot.owner == nil {
+		slot.owner, slot.whole = e.name(owner), e.name(owner+".*")
+	}
+	base = e.unboxed(base, reader).Union(e.shared(slot.whole, reader))
 	isOpen := func(t destination.Term) bool {
 		if t.Thing == 0 {
 			return t.Text.Leading() != destination.Nil
@@ -122,15 +129,15 @@ func (e *evaluator) field(f *frame, base value, op *summary.Op, reader *node) va
 	}
 	isShared := slices.ContainsFunc(base, isOpen)
 	var decoded value
-	if isShared && op.Class == summary.Object && e.mayBeDecoded(e.typeNamed(owner)) {
+	if isShared && op.Class == summary.Object && e.mayBeDecoded(e.typeOf(slot.owner)) {
 		decoded = emptyText // a struct, whose own fields say whether they are
 	} else if isShared && op.Has(summary.Exported) && op.Class != summary.Object {
 		decoded = e.decoded(owner, op, reader)
 	}
-	if len(decoded) > 0 && op.Class == summary.Text && e.isSettingsTree(e.typeNamed(owner)) && !e.isTagged(owner, op) {
+	if len(decoded) > 0 && op.Class == summary.Text && e.isSettingsTree(e.typeOf(slot.owner)) && !e.isTagged(owner, op) {
 		return decoded // all the keys and values that the program ever sets meet here
 	}
-	isNeverSet := len(decoded) == 0 && len(e.mentionsOf(op.Sym, summary.Store)) == 0
+	isNeverSet := len(decoded) == 0 && len(e.mentions(slot, summary.Store)) == 0
 	exists := false
 	for _, t := range base {
 		switch kind := t.Text.Leading(); {
@@ -175,7 +182,7 @@ func (e *evaluator) field(f *frame, base value, op *summary.Op, reader *node) va
 		all.set(all.Value().Doubted())
 	}
 	if isShared {
-		add(e.shared(op.Sym, reader))
+		add(e.shared(slot, reader))
 	}
 	add(decoded)
 	return all.Value()

@@ -24,21 +24,47 @@ func (f *flow) add(v visit) {
 	}
 	if !f.spend(v.at.body) || f.exceeds(limit, length, f.starts[0].body) {
 		f.noteHubs(f.limits[limit])
-		f.lost, f.changed, f.seen, f.trail, f.passages = true, true, nil, nil, nil
+		f.dropTrail()
+		f.lost, f.changed, f.passages = true, true, nil
 		return
 	}
-	if f.trail = append(f.trail, footstep{v, int32(f.current)}); f.seen != nil {
+	switch f.trail = append(f.trail, footstep{v, int32(f.current)}); {
+	case len(f.trail) == shortTrail:
+		f.moveTo(track{f.trail[:0], make(map[uint64]struct{}, 4*shortTrail)})
+	case len(f.trail) == longTrail && len(f.spare) > 0:
+		f.moveTo(f.spare[len(f.spare)-1])
+		f.spare = f.spare[:len(f.spare)-1]
+	case f.seen != nil:
 		f.seen[v.number()] = struct{}{}
-	} else if len(f.trail) > shortTrail {
-		f.seen = make(map[uint64]struct{}, 4*shortTrail)
-		for _, step := range f.trail {
-			f.seen[step.number()] = struct{}{}
-		}
 	}
 }
 
-// Most trails are no longer than this, and need no map.
-const shortTrail = 24
+const (
+	shortTrail = 24  // most trails are shorter, and need no map
+	longTrail  = 256 // these are worth reusing
+)
+
+// A track holds a flow's visits.
+type track struct {
+	trail []footstep          // all that was seen
+	seen  map[uint64]struct{} // once the trail is not short
+}
+
+func (f *flow) moveTo(empty track) {
+	f.track = track{append(empty.trail, f.trail...), empty.seen}
+	for _, step := range f.trail {
+		f.seen[step.number()] = struct{}{}
+	}
+}
+
+func (f *flow) dropTrail() {
+	// A few are enough, as one is dropped for each that is taken.
+	if len(f.trail) >= longTrail && len(f.spare) < 8 {
+		clear(f.seen)
+		f.spare = append(f.spare, track{f.trail[:0], f.seen})
+	}
+	f.track = track{}
+}
 
 func (f *flow) hasSeen(v visit) bool {
 	if f.seen == nil {

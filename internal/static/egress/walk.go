@@ -1,6 +1,7 @@
 package egress
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/zerotelemetry/zerotelemetry/internal/static/destination"
@@ -57,11 +58,22 @@ func (a arrival) state() (n int) {
 	return n
 }
 
-func (a arrival) appendAt(level []arrival, callers []edge) []arrival {
-	for _, a.edge = range callers {
-		level = append(level, a)
+// A departure is an arrival at each of some operations.
+type departure struct {
+	arrival
+	to []edge
+}
+
+func arrivals(level []departure) iter.Seq[arrival] {
+	return func(yield func(arrival) bool) {
+		for _, d := range level {
+			for _, d.edge = range d.to {
+				if !yield(d.arrival) {
+					return
+				}
+			}
+		}
 	}
-	return level
 }
 
 var theCallers = destination.Verdict{State: destination.Unproven, Origin: observed.Origin{Kind: observed.Caller}}
@@ -69,23 +81,31 @@ var theCallers = destination.Verdict{State: destination.Unproven, Origin: observ
 func (p *placer) walkUp(s *send) *walk {
 	w := &walk{placer: p, send: s, digest: s.digestOf(s.verdict), unproven: s.digestOf(destination.Verdict{}), callers: s.digestOf(theCallers), reported: map[point]*finding{}, below: map[spot]bool{}}
 	p.isHurried = p.exceeds(tooManyClimbs, p.climbs+1, s.root.body)
-	var level, next []arrival
+	level, next := p.levels[0][:0], p.levels[1][:0]
 	for _, h := range s.hits {
 		isLost := s.kind == stubs.Run && (s.program == "" || h.from.isMerged())
-		level = append(level, arrival{edge: h.edge, isMerged: isLost, isVague: isLost})
+		level = append(level, departure{arrival{isMerged: isLost, isVague: isLost}, []edge{h.edge}})
 	}
 	for ; len(level) > 0; level, next = next, level[:0] {
-		for _, a := range slices.DeleteFunc(level, w.ends) {
-			if up, goesOn := w.climb(a); goesOn {
-				next = up.appendAt(next, a.from.callers)
+		for a := range arrivals(level) {
+			if a.from.isRoot && !w.isMoot(a) {
+				w.end(a)
+			}
+		}
+		for a := range arrivals(level) {
+			if a.from.isRoot || w.isMoot(a) {
+				continue
+			} else if up, goesOn := w.climb(a); goesOn {
+				next = append(next, departure{up, a.from.callers})
 				for _, f := range a.from.fansIn {
 					if beyond, goesOn := w.cross(f, up); goesOn {
-						next = beyond.appendAt(next, f.callers)
+						next = append(next, departure{beyond, f.callers})
 					}
 				}
 			}
 		}
 	}
+	p.levels = [...][]departure{level, next}
 	// An import supplies no origin, so it is the last resort.
 	if len(w.findings) == 0 && len(w.atImports) > 0 {
 		w.report(w.atImports[0])
@@ -100,23 +120,25 @@ func (p *placer) walkUp(s *send) *walk {
 	return w
 }
 
-// ends reports an arrival that has reached the package, and says whether it is over.
-func (w *walk) ends(a arrival) bool {
-	switch v := w.send.verdict; {
-	case a.namedOnly && v.State != destination.Known && !isOwnChoice(v.Origin), a.refines() && len(w.findings) > 0:
-		return true
-	case a.from.isRoot && a.refines() && a.from.fn.body.Name == summary.Init:
+// isMoot reports whether an arrival can add nothing to what is reported.
+func (w *walk) isMoot(a arrival) bool {
+	v := &w.send.verdict
+	return a.namedOnly && v.State != destination.Known && !isOwnChoice(v.Origin) || a.refines() && len(w.findings) > 0
+}
+
+// end reports an arrival that has reached the package.
+func (w *walk) end(a arrival) {
+	if a.refines() && a.from.fn.body.Name == summary.Init {
 		w.atImports = append(w.atImports, a)
-	case a.from.isRoot:
+	} else {
 		w.report(a)
 	}
-	return a.from.isRoot
 }
 
 // climb returns an arrival as it leaves its frame, if it is news there.
 func (w *walk) climb(a arrival) (up arrival, goesOn bool) {
 	at := a.at()
-	if a.refines() && (a.from.isRefined || len(w.findings) > 0) || a.from.routes.covers(a.rest) || at.body.isRoot && w.reported[at] != nil {
+	if a.refines() && a.from.isRefined || a.from.routes.covers(a.rest) || at.body.isRoot && w.reported[at] != nil {
 		return a, false
 	} else if at.body.isOwn && !at.body.isRoot && !w.passesBelow(&a) {
 		return a, false
