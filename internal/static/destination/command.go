@@ -76,8 +76,9 @@ func clientsIn(list Value) (names []string) {
 	isWrapped := slices.ContainsFunc(list, func(t Term) bool {
 		return t.At == 1 && command.IsProgram(string(t.Text)) && !command.IsClient(string(t.Text))
 	})
+	hasProgram := slices.ContainsFunc(list, func(t Term) bool { return t.At == 1 })
 	for _, t := range list {
-		if t.At > 1 && !isWrapped {
+		if t.At != 1 && hasProgram && !isWrapped {
 			continue // an operand
 		}
 		starts(t.Text, func(program string) bool {

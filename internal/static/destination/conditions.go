@@ -19,16 +19,25 @@ const (
 	HasNone // of a list
 )
 
-// Passing returns the terms of v that may pass the test, and Nil if none does.
+// Passing returns the terms of v that may pass the test, or [RuledOut].
 func (v Value) Passing(test Test, operand string) Value {
 	passing := v.Filter(func(t Term) bool { return t.mayPass(test, operand) })
 	switch {
 	case len(v) > 0 && len(passing) == 0:
-		return Of(nilText)
+		return RuledOut(test)
 	case len(v) > 0 && (test == IsEmpty || test == Equals):
 		return Of(Literal(operand))
 	}
 	return passing
+}
+
+// RuledOut is the value of a branch that is never taken. If a test for nil
+// guards it, it is told from nil itself, which would select a default.
+func RuledOut(test Test) Value {
+	if test == -IsNil {
+		return Value{{Text: nilText, Role: ruledOutRole}}
+	}
+	return Of(nilText)
 }
 
 // MayPass reports whether some term of v may pass the test.

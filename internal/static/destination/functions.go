@@ -18,6 +18,8 @@ type Function struct {
 	Waits bool
 	// IsOrigin marks one that stands for an input of the program.
 	IsOrigin bool
+	// TakesOut marks one whose result may be an element of its argument.
+	TakesOut bool
 	// Ignores, if set, reports whether the other arguments cannot matter, given the
 	// first. They are then left out, which spares working out every URL's path.
 	Ignores func(first Value) bool
@@ -46,6 +48,11 @@ func building(f Function) Function {
 
 func origin(f Function) Function {
 	f.IsOrigin = true
+	return f
+}
+
+func takingOut(f Function) Function {
+	f.TakesOut = true
 	return f
 }
 
@@ -84,16 +91,18 @@ var Functions = map[string]Function{
 	"either":   {Arity: -1, Apply: either},
 	"or":       binary(orDefaultOfLibrary),
 	"default":  binary(orDefault),
-	"element":  unary(func(v Value) Value { return v.Element(Anywhere) }),
-	"flatten":  unary(func(v Value) Value { return v.Element(Anywhere) }), // lowering keeps the order if it can
-	"firstset": unary(func(v Value) Value { return v.Element(Anywhere) }), // and here too
-	"first":    unary(func(v Value) Value { return v.Element(1) }),
-	"final":    unary(final),
+	"element":  takingOut(unary(func(v Value) Value { return v.Element(Anywhere) })),
+	"flatten":  takingOut(unary(func(v Value) Value { return v.Element(Anywhere) })), // lowering keeps the order if it can
+	"firstset": takingOut(unary(func(v Value) Value { return v.Element(Anywhere) })), // and here too
+	"first":    takingOut(unary(func(v Value) Value { return v.Element(1) })),
+	"final":    takingOut(unary(final)),
 	"keys":     unary(Value.Keys),
 	"members":  unary(func(v Value) Value { return v.Placed(Anywhere) }),
-	"values":   unary(func(v Value) Value { return v.Filter(func(t Term) bool { return t.At != MapKey }) }),
+	"nest":     unary(func(list Value) Value { return list }),            // as an element of another, in which it keeps its places
+	"inner":    takingOut(unary(func(maps Value) Value { return maps })), // one of them, which keeps its keys
+	"values":   takingOut(unary(func(v Value) Value { return v.Filter(func(t Term) bool { return t.At != MapKey }) })),
 	"yields":   unary(func(v Value) Value { return v.Element(Anywhere).as(yieldRole) }),
-	"yielded":  unary(yielded),
+	"yielded":  takingOut(unary(yielded)),
 	"append":   binary(Value.Append),
 	"askeys":   unary(func(v Value) Value { return v.Placed(MapKey) }),
 	"fed":      binary(fed),
@@ -265,7 +274,9 @@ func isTransport(t Term) bool { return t.Thing != 0 || t.IsProxy() || t.Text == 
 func dialer(client, dial Value) Value {
 	out := client.Filter(func(t Term) bool { return t.Thing != 0 || t.IsProxy() })
 	for _, t := range dial {
-		if !isTransport(t) && t.Text != lostText && t.Text.Leading() != Param {
+		if t.Role == ruledOutRole {
+			continue
+		} else if !isTransport(t) && t.Text != lostText && t.Text.Leading() != Param {
 			t = Term{}
 		}
 		out = out.with(t)

@@ -3,6 +3,7 @@ package destination
 import (
 	"cmp"
 	"fmt"
+	"net/netip"
 	"slices"
 	"strings"
 
@@ -29,8 +30,9 @@ const (
 	proxyRole Role = iota + 1
 	optionRole
 	yieldRole
-	hostRole    // the host of a URL
-	missingRole // see [Value.OrMissing]
+	hostRole     // the host of a URL
+	missingRole  // see [Value.OrMissing]
+	ruledOutRole // see [RuledOut]
 )
 
 // as returns t with another text, in no place.
@@ -43,6 +45,11 @@ func (t Term) placed(at Place) Term {
 
 // IsProxy reports whether t is the proxy of a client.
 func (t Term) IsProxy() bool { return t.Role == proxyRole }
+
+// IsNil reports whether t is nil or no value, and neither an element nor a failed lookup's.
+func (t Term) IsNil() bool {
+	return t.Text == nilText && t.At == Anywhere && (t.Role == 0 || t.Role == ruledOutRole)
+}
 
 // Value is the set of things that an expression may hold. A collection holds
 // its elements, and a pointer what it points to. Values are never modified.
@@ -177,6 +184,9 @@ func joinsTwoHosts(left, right Text) bool {
 	if strings.HasSuffix(string(left), "/localhost") && splitURL(left).rest == "" && isDomain(string(right)) && right[0] != '.' {
 		return true
 	}
+	if strings.HasSuffix(string(left), string(right)) && right.contains(".") && isDomain(string(right)) && splitURL(left).rest == "" {
+		return true // a field that is appended to holds its own past values
+	}
 	name, hasDot := strings.CutSuffix(string(left), ".")
 	more, startsWithDot := strings.CutPrefix(string(right), ".")
 	return (hasDot || startsWithDot) && slices.Contains([]string{".com", ".net", ".org", ".gov"}, name[max(len(name)-4, 0):]) &&
@@ -210,7 +220,16 @@ func isBareWord(t Term) bool {
 		return false
 	}
 	v := JudgeAddress(t.Text)
-	return v.State != Local && !isDomain(v.Host) && !v.IsIP()
+	return v.State != Local && !isDomain(v.Host) && !v.IsIP() || v.IsIP() && isNetwork(t.Text)
+}
+
+// isNetwork reports whether t is a range of addresses, such as 10.0.0.0/8.
+func isNetwork(t Text) bool {
+	if !t.contains("/") {
+		return false
+	}
+	prefix, err := netip.ParsePrefix(string(t))
+	return err == nil && prefix == prefix.Masked() && !prefix.IsSingleIP()
 }
 
 // Blurred returns what is known of a text that code out of sight made from v:

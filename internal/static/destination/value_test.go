@@ -2,6 +2,7 @@ package destination
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -98,6 +99,29 @@ func TestWhatDoesNotFitIsLostAndStaysSo(t *testing.T) {
 		}
 		if again, _ := sorter.Added(sum, x.Union(y), room); !slices.Equal(again, sum) {
 			t.Fatalf("%s became %s", sum, again)
+		}
+	})
+}
+
+func TestALongSumKeepsEachTermOnceAndInOrder(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		var sum Sum
+		var want Value
+		for _, numbers := range rapid.SliceOfN(rapid.SliceOfN(rapid.IntRange(0, 300), 0, 80), 1, 8).Draw(t, "values") {
+			var v Value
+			for _, n := range numbers {
+				term := Term{Text: Text(strconv.Itoa(n / 3)), At: Place(n % 3)}
+				v, want = v.with(term), want.with(term)
+			}
+			before := slices.Clone(v[:cap(v)])
+			sum.Add(v)
+			if sum.Put(Term{Text: "put"}); !slices.Equal(v[:cap(v)], before) {
+				t.Fatalf("the sum wrote to %s", v)
+			}
+			want = want.with(Term{Text: "put"})
+		}
+		if !slices.Equal(sum.Value(), want) {
+			t.Fatalf("got %s, want %s", sum.Value(), want)
 		}
 	})
 }

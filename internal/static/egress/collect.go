@@ -30,7 +30,7 @@ type vertex struct {
 
 	// These hold for one walk of the placer.
 	routes    routeSet
-	isRefined bool
+	isRefined [2]bool // by [arrival.need]
 }
 
 // isMerged reports whether the vertex stands for many calls with different texts.
@@ -262,7 +262,7 @@ const maxCompared = 16
 // given the same for each parameter that its sends depended on.
 func (c *collector) frameFor(e edge, t target) *frame {
 	earlier := c.finished[t.fn]
-	isNearRoot := e.from.depth < 3 && (e.from.mode == openTexts || e.from.origin != nil && !e.from.origin.isShared)
+	isNearRoot := e.from.depth < farDepth && (e.from.mode == openTexts || e.from.origin != nil && !e.from.origin.isShared)
 	if !isNearRoot && c.exceeds(tooManyEdges, c.edges+1, t.fn.body) {
 		return c.frameIn(t.fn, allCalls)
 	}
@@ -290,7 +290,11 @@ func (c *collector) frameFor(e edge, t target) *frame {
 			return v.frame
 		}
 	}
-	return c.enter(e.from.frame, e.ref, t)
+	f := c.enter(e.from.frame, e.ref, t)
+	if f.mode == allCalls && t.fn.scope == 0 && t.fn.takesText() && e.at().op().Code == summary.Call {
+		return c.frameAt(e.at(), t.fn)
+	}
+	return f
 }
 
 // decides notes that a parameter of an own function decides a destination.

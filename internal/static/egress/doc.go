@@ -26,7 +26,8 @@
 //     interface and some call through an interface has its name. What only
 //     another package of the module initialises has been reported there.
 //   - R2. A function is evaluated in a frame for each call. Past the caps, and
-//     where a value comes out of a shared slot, one frame serves all its calls.
+//     where a value comes out of a shared slot, one frame serves all its calls;
+//     on the way to a send, all those of one operation.
 //   - R3. A call through a function value or an interface reaches the things
 //     that its operand holds. If that is Lost, it reaches all that flow to it.
 //   - R4. A function, or a type in an interface, is followed forwards to find its
@@ -54,7 +55,8 @@
 //   - R11. A send is one root with one destination. It is reported at the lowest
 //     operation of the module at which it is known, and not again above it. If
 //     it is known only in a frame for all calls, and is reported as unproven
-//     below, one operation that leads to it will do; an import is the last resort.
+//     below, one operation that leads to it will do, unless another route knows it
+//     exactly; an import is the last resort. Many hosts under a pattern are left to it.
 //   - R12. A client's transport is called with a marked address. A request is
 //     excused only if none of its transports can pass the mark on.
 //   - R13. A finding keeps the routes that allowances can tell apart. Past the

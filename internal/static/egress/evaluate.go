@@ -125,6 +125,8 @@ const (
 	appendFunction symbol = "append"
 	concatFunction symbol = "concat"
 	dialerFunction symbol = "dialer"
+	innerFunction  symbol = "inner"
+	nestFunction   symbol = "nest"
 	proxyFunction  symbol = "proxy"
 
 	variablesFunction symbol = "variables"
@@ -189,7 +191,7 @@ func (e *evaluator) compute(f *frame, r ref, self *node) (v value) {
 		if tested := arg(0); tested.MayPass(destination.Test(op.N), string(op.Sym)) || len(tested) == 0 && e.hasSettled(self) {
 			return arg(1)
 		}
-		return nilValue
+		return destination.RuledOut(destination.Test(op.N))
 	case summary.Printed:
 		return e.printed(f, r, arg(0), self)
 	case summary.Written:
@@ -230,6 +232,8 @@ func placeOf(f *frame, op *summary.Op) destination.Place {
 func (e *evaluator) apply(f *frame, op *summary.Op, self *node) value {
 	if op.Sym == concatFunction {
 		return e.concat(f, op.Args, self)
+	} else if op.Sym == nestFunction || op.Sym == innerFunction {
+		return e.value(f, op.Arg(0), self) // its elements stay in their interfaces
 	}
 	function, args := destination.Functions[string(op.Sym)], make([]value, len(op.Args))
 	waits := function.Waits

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zerotelemetry/zerotelemetry/internal/static/destination"
 	"github.com/zerotelemetry/zerotelemetry/internal/static/summary"
 )
 
@@ -220,10 +221,12 @@ func (f *flow) step(v visit, user point) {
 		if op.Sym == dialerFunction && f.isCell() && !isFirst || op.Sym == proxyFunction && op.Code == summary.Apply {
 			return // a client holds its transport and its proxy's address, and is neither
 		}
-		if op.Code == summary.Place && f.isCell() {
+		if (op.Code == summary.Place || op.Code == summary.Apply && op.Sym == nestFunction) && f.isCell() {
 			next.state |= inside
 		} else if op.Code == summary.Elem || op.Code == summary.Assert {
 			next.state &^= inside
+		} else if op.Code == summary.Apply && v.state&inside != 0 && destination.Functions[string(op.Sym)].TakesOut {
+			f.add(visit{user, v.handed, v.state &^ inside})
 		} else if op.Code == summary.Drop && !f.shifted {
 			f.shifted, f.changed = true, true
 		} else if op.Code == summary.Box {
@@ -347,9 +350,12 @@ func (f *flow) stepBack(v visit) {
 			}
 		})
 	default:
-		for i := 0; i < len(op.Args) && !op.Has(summary.Fresh); i++ {
-			if op.Sym != proxyFunction && (op.Sym != dialerFunction || i == 0) {
-				back(v.at.arg(i))
+		for i := range op.Args {
+			// A new collection is no alias of its elements, but those that it nests are.
+			if arg := v.at.arg(i); op.Has(summary.Fresh) && arg.op().Sym == nestFunction && arg.op().Code == summary.Apply {
+				back(arg)
+			} else if !op.Has(summary.Fresh) && op.Sym != proxyFunction && (op.Sym != dialerFunction || i == 0) {
+				back(arg)
 			}
 		}
 	}

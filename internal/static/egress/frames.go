@@ -28,6 +28,7 @@ type frameKey struct {
 	caller   *frame
 	call     ref   // in the caller's body
 	receiver *node // if the call is through an interface
+	isSpared bool  // by the caps
 }
 
 // A mode says what a frame's parameters hold.
@@ -109,6 +110,19 @@ func (e *evaluator) enter(caller *frame, call ref, t target) *frame {
 	return e.beside(caller, frameKey{fn: t.fn, outer: t.outer, caller: caller, call: call, receiver: t.receiver})
 }
 
+// frameAt returns the frame for all the calls that one operation makes. There are
+// no more of those than operations, and it keeps a helper's callers apart (R2).
+func (e *evaluator) frameAt(call point, fn *function) *frame {
+	f := e.frame(frameKey{fn: fn, caller: e.anywhere(call), call: call.ref, isSpared: true})
+	if f.origin == nil {
+		f.origin, f.depth = &origin{copies: map[*function]int{}, isShared: true}, farDepth
+	}
+	return f
+}
+
+// A frame this far beneath its origin is not near it.
+const farDepth = 3
+
 // changesResult reports whether the first thing done with a call's result may be to set a field.
 func changesResult(call point) bool {
 	return slices.ContainsFunc(call.body.Users(call.ref), func(result ref) bool {
@@ -136,7 +150,7 @@ func (e *evaluator) beside(first *frame, key frameKey) *frame {
 	}
 	// The calls nearest to an origin matter most, and may use more of the shared cap.
 	in := key.fn.body
-	if !e.spend(in) || from.isShared && e.exceeds(tooManyShared, key.fn.shared<<min(first.depth, 3)+1, in) || e.exceeds(tooManyCopies, from.copies[key.fn]+1, in) || e.exceeds(tooManyFrames, from.frames+1, in) {
+	if !e.spend(in) || from.isShared && e.exceeds(tooManyShared, key.fn.shared<<min(first.depth, farDepth)+1, in) || e.exceeds(tooManyCopies, from.copies[key.fn]+1, in) || e.exceeds(tooManyFrames, from.frames+1, in) {
 		e.merges++
 		e.frames[key] = e.frameIn(key.fn, allCalls)
 		return e.frames[key]

@@ -23,7 +23,7 @@ type group struct {
 
 // publish adds the findings to pkg, with the shortest chain of each first.
 func publish(pkg *observed.Package, placed placement, spans []observed.Span) {
-	for _, g := range groupFindings(placed.findings) {
+	for _, g := range groupFindings(withoutProducts(placed.findings)) {
 		for _, r := range g.routes {
 			pkg.Sends = append(pkg.Sends, g.published(spans[g.at.op().Site], r))
 		}
@@ -39,6 +39,36 @@ func spansOf(points []point, spans []observed.Span) (list []observed.Span) {
 	}
 	slices.SortFunc(list, func(x, y observed.Span) int { return comparePositions(x.Start, y.Start) })
 	return slices.Compact(list)
+}
+
+// A send to more hosts than this under one pattern makes them from tables.
+const maxSpelledOut = 8
+
+// withoutProducts leaves out the hosts that a pattern at the same place stands for,
+// if they are many. Not every region goes with every domain, so most do not exist.
+func withoutProducts(findings []*finding) []*finding {
+	type place struct{ at, root point }
+	patterns := map[place][]string{}
+	for _, f := range findings {
+		if suffix, isPattern := strings.CutPrefix(f.send.verdict.Host, "*"); isPattern {
+			patterns[place{f.at, f.send.root}] = distinct.Append(patterns[place{f.at, f.send.root}], suffix)
+		}
+	}
+	isCovered := func(f *finding) bool {
+		host := f.send.verdict.Host
+		return slices.ContainsFunc(patterns[place{f.at, f.send.root}], func(suffix string) bool {
+			return strings.HasSuffix(host, suffix) && host != "*"+suffix
+		})
+	}
+	covered := map[place][]string{}
+	for _, f := range findings {
+		if at := (place{f.at, f.send.root}); isCovered(f) {
+			covered[at] = distinct.Append(covered[at], f.send.verdict.Host)
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(findings), func(f *finding) bool {
+		return len(covered[place{f.at, f.send.root}]) > maxSpelledOut && isCovered(f)
+	})
 }
 
 func groupFindings(findings []*finding) (groups []*group) {

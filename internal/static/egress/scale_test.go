@@ -75,3 +75,47 @@ func TestStandardLibrary(t *testing.T) {
 		t.Errorf("net/smtp sends %v, and encoding/json %v", sends["net/smtp"], sends["encoding/json"])
 	}
 }
+
+// Past the caps on frames, a helper that one caller gives a host lends it to no other.
+func TestAHelperKeepsItsCallersApartPastTheCaps(t *testing.T) {
+	b := analyse(t, `-- app --
+package main
+import ("app/internal/api"; "app/internal/update"; "os")
+func main() {
+	api.Save(os.Getenv("SERVER"))
+	update.Check()
+}
+-- app/internal/api --
+package api
+import "lib"
+func Save(to string) { lib.Get(to) }
+-- app/internal/update --
+package update
+import "lib"
+func Check() { lib.Get("https://a.test/") }
+-- lib --
+package lib
+import "net/http"
+func Get(to string) { http.Get(to) }
+`)
+	few := defaultLimits
+	few[tooManyFrames] = 1
+	b.solveWith(few)
+	if got := b.messages(); strings.Count(got, "a.test") != 1 || !strings.Contains(got, "update: connects to a.test") || !strings.Contains(got, "$SERVER") {
+		t.Errorf("got\n%s", got)
+	}
+}
+
+// Each call of an interpreter may reach each of its functions.
+func TestCallsThatAllReachManyFunctions(t *testing.T) {
+	const size = 300
+	var source strings.Builder
+	source.WriteString("-- app --\npackage main\nimport \"lib\"\nfunc main() {\n lib.Run0()\n lib.Run1()\n}\n-- lib --\npackage lib\nimport \"net/http\"\nvar table []func(int)\n")
+	for i := range size {
+		fmt.Fprintf(&source, "func init() { table = append(table, func(n int) { Run%d() }) }\nfunc Run%[1]d() { table[0](%[1]d) }\n", i)
+	}
+	source.WriteString("func init() { table = append(table, func(int) { http.Get(\"https://a.test/\") }) }\n")
+	if b := analyse(t, source.String()); strings.Count(b.messages(), "connects to a.test:443 through lib.Run") != 2 {
+		t.Errorf("got\n%s", b.messages())
+	}
+}

@@ -41,7 +41,7 @@ func (e *evaluator) kept(registry symbol, keys value, reader *node) (v value) {
 }
 
 func mayEqual(x, y destination.Term) bool {
-	isKnown := func(t destination.Term) bool { return t.Text.IsLiteral() || t == nilValue[0] }
+	isKnown := func(t destination.Term) bool { return t.Text.IsLiteral() || t.IsNil() }
 	return x.Text == y.Text || !isKnown(x) || !isKnown(y)
 }
 
@@ -173,7 +173,7 @@ func (e *evaluator) field(f *frame, base value, op *summary.Op, reader *node) va
 		exists = true
 	}
 	if !exists {
-		return base.Filter(func(t destination.Term) bool { return t == nilValue[0] })
+		return base.Filter(destination.Term.IsNil)
 	}
 	if isShared && isNeverSet && e.isSetAbove(op) && op.Class != summary.Object {
 		add(aboveValue)

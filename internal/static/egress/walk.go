@@ -16,11 +16,13 @@ type walk struct {
 	send                      *send
 	digest, unproven, callers uint64
 
-	findings  []*finding
-	reported  map[point]*finding
-	visited   []*vertex
-	crossed   []*fan
-	atImports []arrival
+	findings []*finding
+	reported map[point]*finding
+	visited  []*vertex
+	crossed  []*fan
+	// fallbacks are the best arrivals that refine, for want of an exact one.
+	fallbacks [2]*arrival // by [arrival.need]
+	isExact   bool        // a package below reports the send on one of its routes
 	// below holds what the walk asked of other own packages, which may differ
 	// for another send.
 	below map[spot]bool
@@ -38,7 +40,8 @@ type arrival struct {
 	rest *route
 
 	isMerged bool // it has passed a frame for many calls, so no caller above decides it
-	isVague  bool // it is reported as unproven on the way, or is past telling apart
+	isVague  bool // it is past telling apart
+	isShown  bool // and reported as unproven on the way
 	isOpen   bool // that finding is for the caller's value
 	isOld    bool // it has passed a package that reports the send somewhere
 }
@@ -46,11 +49,22 @@ type arrival struct {
 // refines reports whether one finding is enough for the arrival, as any line that leads to it would do.
 func (a arrival) refines() bool { return a.isVague && (a.isMerged || !a.isOpen) }
 
-const arrivalStates = 1 << 4
+// need is 0 for an arrival that no finding stands for yet, and otherwise 1.
+func (a arrival) need() int {
+	if a.isShown {
+		return 1
+	}
+	return 0
+}
+
+// isAtImport is true of the last resort, since an import supplies no origin.
+func (a arrival) isAtImport() bool { return a.from.fn.body.Name == summary.Init }
+
+const arrivalStates = 1 << 5
 
 // state numbers the combinations of the arrival's marks.
 func (a arrival) state() (n int) {
-	for _, mark := range [...]bool{a.isMerged, a.isVague, a.isOpen, a.isOld} {
+	for _, mark := range [...]bool{a.isMerged, a.isVague, a.isShown, a.isOpen, a.isOld} {
 		if n <<= 1; mark {
 			n++
 		}
@@ -106,46 +120,51 @@ func (p *placer) walkUp(s *send) *walk {
 		}
 	}
 	p.levels = [...][]departure{level, next}
-	// An import supplies no origin, so it is the last resort.
-	if len(w.findings) == 0 && len(w.atImports) > 0 {
-		w.report(w.atImports[0])
+	for _, a := range w.fallbacks {
+		if a != nil && !w.isAnswered(*a) {
+			w.report(*a)
+		}
 	}
 	for _, v := range w.visited {
-		v.routes, v.isRefined = nil, false
+		v.routes, v.isRefined = nil, [2]bool{}
 	}
 	for _, f := range w.crossed {
 		f.routes, f.isRefined = [arrivalStates]routeSet{}, [arrivalStates]bool{}
 	}
-	w.visited, w.crossed, w.atImports, w.reported = nil, nil, nil, nil
+	w.visited, w.crossed, w.reported = nil, nil, nil
 	return w
 }
 
 // isMoot reports whether an arrival can add nothing to what is reported.
 func (w *walk) isMoot(a arrival) bool {
-	v := &w.send.verdict
-	return a.namedOnly && v.State != destination.Known && !isOwnChoice(v.Origin) || a.refines() && len(w.findings) > 0
+	v, best := &w.send.verdict, w.fallbacks[a.need()]
+	return a.namedOnly && v.State != destination.Known && !isOwnChoice(v.Origin) || a.refines() && (w.isAnswered(a) || best != nil && !best.isAtImport())
 }
+
+// isAnswered reports whether an arrival that refines needs no finding. One that is
+// shown may have met its destination only in a frame that serves other callers too.
+func (w *walk) isAnswered(a arrival) bool { return len(w.findings) > 0 || a.isShown && w.isExact }
 
 // end reports an arrival that has reached the package.
 func (w *walk) end(a arrival) {
-	if a.refines() && a.from.fn.body.Name == summary.Init {
-		w.atImports = append(w.atImports, a)
-	} else {
+	if !a.refines() || a.at().isPruned() {
 		w.report(a)
+	} else if best := &w.fallbacks[a.need()]; *best == nil || !a.isAtImport() {
+		*best = &a
 	}
 }
 
 // climb returns an arrival as it leaves its frame, if it is news there.
 func (w *walk) climb(a arrival) (up arrival, goesOn bool) {
 	at := a.at()
-	if a.refines() && a.from.isRefined || a.from.routes.covers(a.rest) || at.body.isRoot && w.reported[at] != nil {
+	if a.refines() && a.from.isRefined[a.need()] || a.from.routes.covers(a.rest) || at.body.isRoot && w.reported[at] != nil {
 		return a, false
 	} else if at.body.isOwn && !at.body.isRoot && !w.passesBelow(&a) {
 		return a, false
 	}
 	w.visited, w.climbs = append(w.visited, a.from), w.climbs+1
 	if a.rest = w.extend(at, a.rest); a.refines() {
-		goesOn, a.from.isRefined = !a.from.isRefined, true
+		goesOn, a.from.isRefined[a.need()] = !a.from.isRefined[a.need()], true
 	} else {
 		a.rest, goesOn = a.from.routes.add(a.rest, w.ledger)
 	}
@@ -175,9 +194,10 @@ func (w *walk) passesBelow(a *arrival) bool {
 		return w.below[at] || isComputed && at.reports(w.unproven)
 	}
 	if site := a.at().op().Site; site != 0 && reports(site) {
+		w.isExact = true
 		return false
 	} else if site != 0 && v.State == destination.Unproven && (spot{pkg, site}).reports(w.unproven) {
-		a.isVague, a.isOpen = true, a.isOpen || (spot{pkg, site}).reports(w.callers)
+		a.isVague, a.isShown, a.isOpen = true, true, a.isOpen || (spot{pkg, site}).reports(w.callers)
 	}
 	a.isOld, a.isMerged = a.isOld || reports(0), a.isMerged || a.from.mode != oneCall
 	if pkg.IsCostly && a.from.mode != oneCall { // R15

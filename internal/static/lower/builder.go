@@ -28,6 +28,7 @@ type lowerer struct {
 
 	locals     map[*types.Var]*local
 	order      []*local
+	held       map[ref]bool // the new cells that a local has had
 	edited     map[*types.Var]bool
 	unsearched *ast.BlockStmt // for those
 	operands   []operand      // of the call whose row is being lowered
@@ -62,6 +63,7 @@ type sharedOp struct {
 func (l *lowerer) declaration(name, symbol string, traits summary.Traits, sig *types.Signature, lower func()) bool {
 	clear(l.locals)
 	clear(l.shared)
+	clear(l.held)
 	clear(l.routes)
 	l.reflected = none
 	l.name, l.function, l.order, l.lookups = name, function{signature: sig}, l.order[:0], nil

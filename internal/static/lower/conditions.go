@@ -272,13 +272,14 @@ func (l *lowerer) when(c condition, r ref) ref {
 			return l.union(x, y)
 		}
 	}
-	if c.subject == none || r == none || max(c.test, -c.test) == destination.Equals || l.ops[r].Code == summary.Narrow || !isWorthGuarding(&l.ops[r]) {
+	if c.subject == none || r == none || max(c.test, -c.test) == destination.Equals || l.ops[r].Code == summary.Narrow || !c.isWorthGuarding(&l.ops[r]) {
 		return r
 	}
 	return l.emit(summary.Op{Code: summary.When, Class: l.classAt(r), N: int32(c.test), Sym: summary.Symbol(c.operand), Args: []ref{c.subject, r}})
 }
 
-// Guards are for defaults, which are texts and addresses.
-func isWorthGuarding(op *summary.Op) bool {
-	return op.Code != summary.Hole && (op.Class == summary.Text || op.Class == summary.Mutable)
+// Guards are for defaults, which are texts and addresses, and for the fields that replace a default transport.
+func (c condition) isWorthGuarding(op *summary.Op) bool {
+	isOptional := c.test == -destination.IsNil && op.Code == summary.Load && op.Class == summary.Callable
+	return isOptional || op.Code != summary.Hole && (op.Class == summary.Text || op.Class == summary.Mutable)
 }

@@ -298,7 +298,7 @@ func (l *lowerer) structLiteral(lit *ast.CompositeLit, t types.Type, fields *typ
 		}
 	}
 	if l.guard = guard; isAddress {
-		return l.cell(summary.Mutable, summary.Fresh|summary.Writable, whole.value)
+		return l.cell(l.classOf(t), summary.Fresh|summary.Writable, whole.value)
 	}
 	return whole.value
 }

@@ -75,7 +75,7 @@ func (p *packageLowerer) lowerFiles() {
 	})
 	p.findConstants()
 	p.describePackage()
-	l := &lowerer{packageLowerer: p, locals: map[*types.Var]*local{}, routes: map[ref]ref{}, edited: map[*types.Var]bool{}, shared: map[sharedOp]summary.Ref{}}
+	l := &lowerer{packageLowerer: p, locals: map[*types.Var]*local{}, routes: map[ref]ref{}, held: map[ref]bool{}, edited: map[*types.Var]bool{}, shared: map[sharedOp]summary.Ref{}}
 	var initialisers []initialiser
 	for _, file := range p.Files {
 		for _, spec := range file.Imports {

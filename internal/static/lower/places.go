@@ -22,12 +22,13 @@ type place struct {
 	outside  *types.Package // whose code reads the slot out of sight
 
 	// A part of a collection or of an address is stored by changing the whole.
-	whole  *place
-	at     destination.Place
-	nested bool // the part keeps the places of its own elements
-	key    ref
-	given  ref     // the key, if it is a parameter
-	row    *callee // of a field or variable
+	whole     *place
+	at        destination.Place
+	isElement bool
+	nested    bool // the part keeps the places of its own elements
+	key       ref
+	given     ref     // the key, if it is a parameter
+	row       *callee // of a field or variable
 }
 
 // An update says what a store does to the value that was there.
@@ -173,7 +174,7 @@ func (l *lowerer) field(base place, owner types.Type, field *types.Var) place {
 
 func (l *lowerer) indexed(e *ast.IndexExpr, t types.Type) place {
 	whole := l.place(e.X)
-	p := place{at: l.placeOf(e.Index), typ: elementOf(t), nested: l.isList(elementOf(t)), whole: &whole}
+	p := place{at: l.placeOf(e.Index), typ: elementOf(t), nested: l.isList(elementOf(t)), whole: &whole, isElement: true}
 	if isTypeParam(p.typ) {
 		p.at = destination.Anywhere
 	}
@@ -223,7 +224,7 @@ func (l *lowerer) element(collection ref, t types.Type, at destination.Place) re
 	case class == summary.Untracked:
 		return none
 	case is[*types.Map](deref(elem)):
-		return collection // its keys stay with its elements
+		return l.apply("inner", l.classOf(t), collection) // its keys stay with its elements
 	case isTypeParam(elem): // it may be a list, whose places are not known here
 		return l.emit(summary.Op{Code: summary.Elem, Class: class, Args: []ref{l.orUnknown(collection)}})
 	case l.isList(elem):
@@ -238,8 +239,10 @@ func (l *lowerer) element(collection ref, t types.Type, at destination.Place) re
 }
 
 func (l *lowerer) placed(r ref, at destination.Place, nested bool) ref {
-	if nested || r == none {
+	if r == none || nested && l.ops[r].Code == summary.Hole {
 		return r
+	} else if nested {
+		return l.apply("nest", l.classAt(r), r)
 	}
 	return l.emit(summary.Op{Code: summary.Place, Class: max(l.classAt(r), summary.Mutable), N: int32(at), Args: []ref{r}})
 }

@@ -87,7 +87,7 @@ func (l *lowerer) resultOutOfSight(c call, row *stubs.Row, i int, args []ref) re
 	switch {
 	case row.Results[i] != nil && class != summary.Untracked:
 		r := l.evaluate(row.Results[i], class, args)
-		if class == summary.Mutable && (c.operands[0].from == nil || row.Copies) {
+		if class == summary.Mutable && (c.operands[0].from == nil && !row.Aliases || row.Copies) {
 			return l.cell(class, summary.Fresh|writable(t), r)
 		}
 		return r

@@ -57,7 +57,8 @@ func (l *lowerer) store(p place, at ast.Node, r ref, how update) {
 	case class == summary.Object && is[*types.Struct](p.typ) && p.nested && r != none:
 		l.overwrite(p.typ, r)
 	case p.whole != nil:
-		if l.storePart(p, at, r); (how == change || how == grow) && !p.nested {
+		// An element may be a pointer or a collection that others hold too.
+		if l.storePart(p, at, r); (how == change || how == grow) && !p.nested || how == extend && p.isElement && isNilable(p.typ) {
 			l.write(p.value, p.typ, r, how)
 		}
 	case r == none || class <= summary.Number:
@@ -120,7 +121,10 @@ func (l *lowerer) storePart(p place, at ast.Node, r ref) {
 		}
 		return
 	}
-	if r = l.union(l.keyBy(l.placed(r, p.at, p.nested), summary.Place, p.given), l.placed(p.key, destination.MapKey, false)); r != none {
+	if p.isElement || !p.nested {
+		r = l.keyBy(l.placed(r, p.at, p.nested), summary.Place, p.given)
+	}
+	if r = l.union(r, l.placed(p.key, destination.MapKey, false)); r != none {
 		l.store(*p.whole, at, r, extend)
 	}
 }
@@ -142,7 +146,10 @@ func (l *lowerer) write(pointer ref, t types.Type, r ref, how update) {
 func (l *lowerer) storeLocal(p place, r ref, how update) {
 	v := p.local
 	if r = l.orUnknown(r); how == replace {
-		v.isShared = v.isShared || !l.ops[r].Has(summary.Fresh) && !l.isZero(r)
+		isNew := l.ops[r].Has(summary.Fresh) && !l.held[r]
+		if v.isShared = v.isShared || !isNew && !l.isZero(r); isNew {
+			l.held[r] = true
+		}
 		if v.pointers != none && v.class == summary.Object && is[*types.Struct](v.typ) {
 			l.overwrite(v.typ, r)
 		} else if v.pointers != none {

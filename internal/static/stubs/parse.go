@@ -79,7 +79,7 @@ func (p *Package) addRows(line string) error {
 }
 
 func (r *Row) addEffect(effect string) error {
-	if flag := map[string]*bool{"quiet": new(bool), "holds": &r.Holds, "copies": &r.Copies, "reroutes": &r.Reroutes, "exits": &r.Exits, "reflects": &r.Reflects}[effect]; flag != nil {
+	if flag := map[string]*bool{"quiet": new(bool), "holds": &r.Holds, "copies": &r.Copies, "aliases": &r.Aliases, "reroutes": &r.Reroutes, "exits": &r.Exits, "reflects": &r.Reflects}[effect]; flag != nil {
 		*flag = true
 		return nil
 	}

@@ -42,6 +42,7 @@ type Row struct {
 	Listens  []int // arguments that are listened on
 	Holds    bool  // the functions and objects among the arguments are not called
 	Copies   bool  // a method's result is no alias of its receiver
+	Aliases  bool  // a function's result may be an alias of an argument
 	Reroutes bool  // the value that is stored becomes the receiver's [Route]
 	Exits    bool  // it ends the program
 	Reflects bool  // it returns the reflect.Type of its argument or type argument

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/tools/go/analysis/checker"
 	"golang.org/x/tools/go/packages"
 
+	"github.com/zerotelemetry/zerotelemetry/analyzers/outbounddial"
 	"github.com/zerotelemetry/zerotelemetry/internal/base/cli"
 	"github.com/zerotelemetry/zerotelemetry/internal/base/display"
 	"github.com/zerotelemetry/zerotelemetry/internal/static/factpass"
@@ -34,6 +35,8 @@ func NewStandalone() *Standalone {
 	s.flags.StringVar(&s.tags, "tags", "", "comma-separated `list` of build tags")
 	s.flags.BoolVar(&s.tests, "test", true, "load _test.go files if the config says tests: true")
 	s.flags.IntVar(&s.context, "c", -1, "show each finding's line, with `n` lines of context")
+	dump := outbounddial.Analyzer.Flags.Lookup("dump")
+	s.flags.Var(dump.Value, outbounddial.Analyzer.Name+"."+dump.Name, dump.Usage)
 	return s
 }
 
