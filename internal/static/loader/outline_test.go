@@ -21,6 +21,7 @@ func TestOutline(t *testing.T) {
 		{"var m = map[string]struct{}{\"a\": {}}", "var m = map[string]struct{}{}"},
 		{"var a, b = [...]T{{1}, {2}}, []T{{3}}", "var a, b = [...]T{{1}, {2}}, []T{}"},
 		{"var a = [...]struct{ n int }{{1}}", "var a = [...]struct{ n int }{{1}}"},
+		{"var a = [...]byte{" + strings.Repeat("0x1, ", 100) + "}\nvar b int", "var a = [...]byte{99:0}\nvar b int"},
 		{"const c = 4 / 2 // {\nconst s = \"// {\"", "const c = 4 / 2 \nconst s = \"// {\""},
 		{"type T struct { a int `x:\"{\"` }", "type T struct { a int `x:\"{\"` }"},
 		{"func f() {", "func f() {"},
