@@ -63,6 +63,9 @@ func (l *lowerer) place(e ast.Expr) place {
 		}
 	case *ast.SliceExpr:
 		whole := l.place(e.X)
+		if whole.slot != "" && is[*types.Array](whole.typ) && l.isList(whole.typ) {
+			whole.value = l.addressOf(whole, e) // no one has made a cell for it
+		}
 		return place{value: l.slice(e, whole.value), typ: t, whole: &whole, nested: l.isList(elementOf(t))}
 	case *ast.TypeAssertExpr:
 		if whole := l.place(e.X); whole.row != nil && l.isAddress(l.Info.TypeOf(e.Type)) {

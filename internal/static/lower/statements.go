@@ -367,8 +367,12 @@ func (l *lowerer) returnStatement(s *ast.ReturnStmt) {
 	for i, r := range values {
 		if named := l.locals[results.At(i)]; named != nil && len(s.Results) == 0 {
 			r = l.valueOf(named)
+		} else if named != nil && l.defers {
+			// Deferred calls see the result, and may change it.
+			l.storeLocal(place{local: named}, r, replace)
+			r = l.valueOf(named)
 		} else if named != nil {
-			r = l.union(r, named.assigned)
+			r = l.union(r, named.assigned) // a loop may have deferred a call
 		}
 		if l.classOf(results.At(i).Type()) > summary.Number && !(failed && l.isZero(r)) {
 			l.emit(summary.Op{Code: summary.Return, N: int32(i), Args: []ref{l.when(l.guard, l.orUnknown(r))}})
