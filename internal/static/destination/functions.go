@@ -88,26 +88,27 @@ var Functions = map[string]Function{
 	"read":      unary(read),
 	"unknown":   {Arity: -1, Apply: func(a []Value) Value { return either(a).Blurred() }},
 
-	"either":   {Arity: -1, Apply: either},
-	"or":       binary(orDefaultOfLibrary),
-	"default":  binary(orDefault),
-	"element":  takingOut(unary(func(v Value) Value { return v.Element(Anywhere) })),
-	"flatten":  takingOut(unary(func(v Value) Value { return v.Element(Anywhere) })), // lowering keeps the order if it can
-	"firstset": takingOut(unary(func(v Value) Value { return v.Element(Anywhere) })), // and here too
-	"first":    takingOut(unary(func(v Value) Value { return v.Element(1) })),
-	"final":    takingOut(unary(final)),
-	"keys":     unary(Value.Keys),
-	"members":  unary(func(v Value) Value { return v.Placed(Anywhere) }),
-	"nest":     unary(func(list Value) Value { return list }),            // as an element of another, in which it keeps its places
-	"inner":    takingOut(unary(func(maps Value) Value { return maps })), // one of them, which keeps its keys
-	"values":   takingOut(unary(func(v Value) Value { return v.Filter(func(t Term) bool { return t.At != MapKey }) })),
-	"yields":   unary(func(v Value) Value { return v.Element(Anywhere).as(yieldRole) }),
-	"yielded":  takingOut(unary(yielded)),
-	"append":   binary(Value.Append),
-	"askeys":   unary(func(v Value) Value { return v.Placed(MapKey) }),
-	"fed":      binary(fed),
-	"program":  binary(program),
-	"command":  binary(func(name, args Value) Value { return name.Placed(1).Append(args) }),
+	"either":    {Arity: -1, Apply: either},
+	"or":        binary(orDefaultOfLibrary),
+	"default":   binary(orDefault),
+	"element":   takingOut(unary(func(v Value) Value { return v.Element(Anywhere) })),
+	"unordered": takingOut(unary(unordered)),
+	"flatten":   takingOut(unary(func(v Value) Value { return v.Element(Anywhere) })), // lowering keeps the order if it can
+	"firstset":  takingOut(unary(func(v Value) Value { return v.Element(Anywhere) })), // and here too
+	"first":     takingOut(unary(func(v Value) Value { return v.Element(1) })),
+	"final":     takingOut(unary(final)),
+	"keys":      unary(Value.Keys),
+	"members":   unary(func(v Value) Value { return v.Placed(Anywhere) }),
+	"nest":      unary(func(list Value) Value { return list }),            // as an element of another, in which it keeps its places
+	"inner":     takingOut(unary(func(maps Value) Value { return maps })), // one of them, which keeps its keys
+	"values":    takingOut(unary(func(v Value) Value { return v.Filter(func(t Term) bool { return t.At != MapKey }) })),
+	"yields":    unary(func(v Value) Value { return v.Element(Anywhere).as(yieldRole) }),
+	"yielded":   takingOut(unary(Value.Yielded)),
+	"append":    binary(Value.Append),
+	"askeys":    unary(func(v Value) Value { return v.Placed(MapKey) }),
+	"fed":       binary(fed),
+	"program":   binary(program),
+	"command":   binary(func(name, args Value) Value { return name.Placed(1).Append(args) }),
 
 	"concat":     {Arity: -1, Apply: func(a []Value) Value { return Concat(a...) }, Builds: true},
 	"sprintf":    building(binary(sprintf)),
@@ -201,6 +202,11 @@ func file(v Value) Value {
 
 // read returns all that a reader gives: its text, if it is a string's or a file's.
 func read(readers Value) Value { return readers.mapText(func(t Text) Text { return t }) }
+
+// unordered returns a list's elements in no order. The maps among them keep their keys.
+func unordered(list Value) Value {
+	return list.Element(Anywhere).Union(list.Filter(func(t Term) bool { return t.At == MapKey }))
+}
 
 // final returns the last element of a list.
 func final(list Value) Value {
@@ -321,10 +327,10 @@ func address(old, replacement Value) Value {
 // IsYielded reports whether t stands for an iterator of the standard library.
 func (t Term) IsYielded() bool { return t.Role == yieldRole }
 
-// yielded returns what an iterator of the standard library yields. It stands
+// Yielded returns what an iterator of the standard library yields. It stands
 // for its elements; one that is not known yields what is not known.
-func yielded(iterator Value) Value {
-	return iterator.Filter(func(t Term) bool { return t.Role == yieldRole || t.Thing == 0 }).as(0)
+func (v Value) Yielded() Value {
+	return v.Filter(func(t Term) bool { return t.Role == yieldRole || t.Thing == 0 }).as(0)
 }
 
 // optionsOr returns the addresses in a list of functional options.

@@ -149,7 +149,11 @@ func (c *collector) dynamicCall(e edge) {
 	for _, method := range all.methods {
 		var found resolution
 		c.ask(func(reader *node) {
-			found = c.dispatch(c.value(e.from.frame, e.at().op().Arg(0), reader), method, reader)
+			v := c.value(e.from.frame, e.at().op().Arg(0), reader)
+			if e.at().op().Code == summary.Hand {
+				v = v.Union(v.Yielded()) // whoever gets an iterator can run it
+			}
+			found = c.dispatch(v, method, reader)
 		})
 		for _, t := range found.targets {
 			if all.calls(t.fn) && !isAnsweredByMaker(e, t.fn) {
