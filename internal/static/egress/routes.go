@@ -113,6 +113,13 @@ func (set *routeSet) add(r *route, l *ledger) (gained *route, ok bool) {
 	return r, true
 }
 
+// share makes the set answer for a route from another place too.
+func (set *routeSet) share(r *route) {
+	if !set.covers(r) {
+		*set = routeSet{shared(append(*set, r))}
+	}
+}
+
 // shared returns the first route, in which only the steps that all have can be allowed.
 func shared(routes []*route) *route {
 	labels := slices.DeleteFunc(slices.Clone(routes[0].labels), func(label int32) bool {

@@ -119,3 +119,34 @@ func TestCallsThatAllReachManyFunctions(t *testing.T) {
 		t.Errorf("got\n%s", b.messages())
 	}
 }
+
+func TestACommandInAMergedFrameKeepsEachRoute(t *testing.T) {
+	b := analyse(t, `-- app --
+package main
+import "lib"
+func main() { lib.Fork("https://a.test/") }
+-- lib --
+package lib
+import ("lib/asked"; "lib/run")
+func Fork(to string) { asked.Fetch(to); unasked(to) }
+func unasked(to string) { further(to) }
+func further(to string) { run.Curl(to, 3) }
+-- lib/asked --
+package asked
+import "lib/run"
+func Fetch(to string) { run.Curl(to, 3) }
+-- lib/run --
+package run
+import "os/exec"
+func Curl(to string, n int) { if n > 0 { Curl(to+"", n-1) }; exec.Command("curl", to).Run() }
+`)
+	few := defaultLimits
+	few[tooManyFrames], few[tooManyShared] = 0, 0
+	b.solveWith(few)
+	passesAsked := func(s observed.Send) bool {
+		return slices.ContainsFunc(s.Chain, func(step observed.Step) bool { return step.Package == "lib/asked" && !step.Avoidable })
+	}
+	if len(slices.DeleteFunc(slices.Clone(b.sends), passesAsked)) == 0 {
+		t.Errorf("allowing lib/asked would allow all of\n%s", b.messages())
+	}
+}

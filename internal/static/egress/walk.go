@@ -22,6 +22,7 @@ type walk struct {
 	crossed  []*fan
 	// fallbacks are the best arrivals that refine, for want of an exact one.
 	fallbacks [2]*arrival // by [arrival.need]
+	commands  []arrival   // that refine, and whose routes the finding must answer for
 	isExact   bool        // a package below reports the send on one of its routes
 	// below holds what the walk asked of other own packages, which may differ
 	// for another send.
@@ -125,20 +126,33 @@ func (p *placer) walkUp(s *send) *walk {
 			w.report(*a)
 		}
 	}
+	for _, a := range w.commands {
+		if f := w.reported[a.at()]; f != nil {
+			f.routes.add(a.rest, w.ledger)
+		} else if len(w.findings) > 0 {
+			w.findings[0].routes.share(a.rest)
+		}
+	}
 	for _, v := range w.visited {
 		v.routes, v.isRefined = nil, [2]bool{}
 	}
 	for _, f := range w.crossed {
 		f.routes, f.isRefined = [arrivalStates]routeSet{}, [arrivalStates]bool{}
 	}
-	w.visited, w.crossed, w.reported = nil, nil, nil
+	w.visited, w.crossed, w.commands, w.reported = nil, nil, nil, nil
 	return w
 }
 
 // isMoot reports whether an arrival can add nothing to what is reported.
 func (w *walk) isMoot(a arrival) bool {
 	v, best := &w.send.verdict, w.fallbacks[a.need()]
-	return a.namedOnly && v.State != destination.Known && !isOwnChoice(v.Origin) || a.refines() && (w.isAnswered(a) || best != nil && !best.isAtImport())
+	return a.namedOnly && v.State != destination.Known && !isOwnChoice(v.Origin) || w.needsOneRoute(a) && (w.isAnswered(a) || best != nil && !best.isAtImport())
+}
+
+// needsOneRoute reports whether the first route of an arrival that refines is enough.
+// No finding below stands for a command's, so an allowance must match them all (R13).
+func (w *walk) needsOneRoute(a arrival) bool {
+	return a.refines() && (a.isShown || w.send.kind != stubs.Run)
 }
 
 // isAnswered reports whether an arrival that refines needs no finding. One that is
@@ -149,21 +163,26 @@ func (w *walk) isAnswered(a arrival) bool { return len(w.findings) > 0 || a.isSh
 func (w *walk) end(a arrival) {
 	if !a.refines() || a.at().isPruned() {
 		w.report(a)
-	} else if best := &w.fallbacks[a.need()]; *best == nil || !a.isAtImport() {
+		return
+	}
+	if best := &w.fallbacks[a.need()]; *best == nil || (*best).isAtImport() && !a.isAtImport() {
 		*best = &a
+	}
+	if !w.needsOneRoute(a) {
+		w.commands = append(w.commands, a)
 	}
 }
 
 // climb returns an arrival as it leaves its frame, if it is news there.
 func (w *walk) climb(a arrival) (up arrival, goesOn bool) {
 	at := a.at()
-	if a.refines() && a.from.isRefined[a.need()] || a.from.routes.covers(a.rest) || at.body.isRoot && w.reported[at] != nil {
+	if w.needsOneRoute(a) && a.from.isRefined[a.need()] || a.from.routes.covers(a.rest) || at.body.isRoot && w.reported[at] != nil {
 		return a, false
 	} else if at.body.isOwn && !at.body.isRoot && !w.passesBelow(&a) {
 		return a, false
 	}
 	w.visited, w.climbs = append(w.visited, a.from), w.climbs+1
-	if a.rest = w.extend(at, a.rest); a.refines() {
+	if a.rest = w.extend(at, a.rest); w.needsOneRoute(a) {
 		goesOn, a.from.isRefined[a.need()] = !a.from.isRefined[a.need()], true
 	} else {
 		a.rest, goesOn = a.from.routes.add(a.rest, w.ledger)
@@ -173,7 +192,7 @@ func (w *walk) climb(a arrival) (up arrival, goesOn bool) {
 
 // cross returns an arrival as it leaves a fan, if it is news there.
 func (w *walk) cross(f *fan, a arrival) (beyond arrival, goesOn bool) {
-	if state := a.state(); a.refines() {
+	if state := a.state(); w.needsOneRoute(a) {
 		goesOn, f.isRefined[state] = !f.isRefined[state], true
 	} else {
 		a.rest, goesOn = f.routes[state].add(a.rest, w.ledger)
