@@ -102,10 +102,12 @@ var Functions = map[string]Function{
 	"nest":      unary(func(list Value) Value { return list }),            // as an element of another, in which it keeps its places
 	"inner":     takingOut(unary(func(maps Value) Value { return maps })), // one of them, which keeps its keys
 	"values":    takingOut(unary(func(v Value) Value { return v.Filter(func(t Term) bool { return t.At != MapKey }) })),
-	"yields":    unary(func(v Value) Value { return v.Element(Anywhere).as(yieldRole) }),
+	"yields":    unary(func(v Value) Value { return unordered(v).as(yieldRole) }),
 	"yielded":   takingOut(unary(Value.Yielded)),
 	"append":    binary(Value.Append),
 	"askeys":    unary(func(v Value) Value { return v.Placed(MapKey) }),
+	"ownkey":    unary(func(v Value) Value { return v.Placed(MapKey).as(keyRole) }),
+	"stored":    takingOut(unary(stored)),
 	"fed":       binary(fed),
 	"program":   binary(program),
 	"command":   binary(func(name, args Value) Value { return name.Placed(1).Append(args) }),
@@ -206,6 +208,11 @@ func read(readers Value) Value { return readers.mapText(func(t Text) Text { retu
 // unordered returns a list's elements in no order. The maps among them keep their keys.
 func unordered(list Value) Value {
 	return list.Element(Anywhere).Union(list.Filter(func(t Term) bool { return t.At == MapKey }))
+}
+
+// stored returns what a container holds under its own keys.
+func stored(container Value) Value {
+	return unordered(container.Filter(func(t Term) bool { return t.Role != keyRole }))
 }
 
 // final returns the last element of a list.

@@ -30,6 +30,7 @@ const (
 	proxyRole Role = iota + 1
 	optionRole
 	yieldRole
+	keyRole      // of a container of std, and not of a map in it
 	hostRole     // the host of a URL
 	missingRole  // see [Value.OrMissing]
 	ruledOutRole // see [RuledOut]

@@ -317,7 +317,7 @@ func (e *evaluator) asserted(v value, op *summary.Op, reader *node) value {
 	var out destination.Sum
 	for _, t := range v {
 		switch box, boxOp := e.boxOf(t); {
-		case boxOp == nil && t.Thing != 0 && holdsText(op), op.Class == summary.Object && t.Text.IsLiteral():
+		case boxOp == nil && t.Thing != 0 && holdsText(op), op.Class == summary.Object && t.Text.IsLiteral(), op.Class == summary.Text && t.At == destination.MapKey:
 		case boxOp == nil, op.Class >= summary.Callable && boxOp.Sym != op.Sym:
 			out.Put(t) // or it is an element of the list that was asserted
 		case boxOp.Sym == op.Sym || boxOp.Has(summary.Opaque):

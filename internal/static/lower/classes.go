@@ -104,6 +104,10 @@ func (c *catalog) isSet(m *types.Map) bool {
 	return c.classOfCollection(m.Elem()) == summary.Untracked
 }
 
+func (c *catalog) holdsMaps(t types.Type) bool {
+	return t != nil && elementOf(t) != nil && is[*types.Map](deref(elementOf(t)))
+}
+
 func (c *catalog) isAddress(t types.Type) bool {
 	named, ok := deref(t).(*types.Named)
 	return ok && c.table(named.Obj().Pkg()).Addresses[named.Obj().Name()]

@@ -226,7 +226,7 @@ func (l *lowerer) element(collection ref, t types.Type, at destination.Place) re
 		return l.derived(collection)
 	case class == summary.Untracked:
 		return none
-	case is[*types.Map](deref(elem)):
+	case l.holdsMaps(t):
 		return l.apply("inner", l.classOf(t), collection) // its keys stay with its elements
 	case isTypeParam(elem): // it may be a list, whose places are not known here
 		return l.emit(summary.Op{Code: summary.Elem, Class: class, Args: []ref{l.orUnknown(collection)}})

@@ -245,6 +245,10 @@ func (l *lowerer) evaluate(e *stubs.Expr, class summary.Class, args []ref) ref {
 			}
 			return all
 		}
+	case "element":
+		if of := e.Operands[0]; of.Function == stubs.Argument && of.Arg > 0 && of.Arg < len(l.operands) && l.holdsMaps(l.operands[of.Arg].from) {
+			return l.apply("inner", class, operands...)
+		}
 	case "sprintf":
 		if pieces := l.formatPieces(operands[0], operands[1]); pieces != nil {
 			return l.apply("concat", summary.Text, pieces...)
