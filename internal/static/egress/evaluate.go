@@ -78,27 +78,6 @@ func (e *evaluator) memo(key memoKey, in *body, compute func(self *node) value) 
 	return n
 }
 
-// A union leaves the cap to the solver, unless it is far past it.
-type union struct {
-	destination.Sum
-	solver *solver
-}
-
-func (e *evaluator) newUnion() union { return union{solver: &e.solver} }
-
-func (u *union) add(more value) {
-	u.Add(more)
-	if room := u.solver.limits[tooManyTerms]; u.Len() > 10*room {
-		within, _ := u.solver.sorter.Added(nil, u.Value(), room+1)
-		u.set(within)
-	}
-}
-
-func (u *union) set(v value) {
-	u.Sum = destination.Sum{}
-	u.Add(v)
-}
-
 // value returns what an operation of f's body holds so far.
 func (e *evaluator) value(f *frame, r ref, reader *node) value {
 	op := &f.fn.body.Ops[r]
