@@ -2,6 +2,7 @@ package egress
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/zerotelemetry/zerotelemetry/internal/static/destination"
 	"github.com/zerotelemetry/zerotelemetry/internal/static/summary"
@@ -131,13 +132,25 @@ func (c *collector) expand(v *vertex) {
 			}
 		case op.Code == summary.Invoke || op.Code == summary.Hand:
 			with := e.at().arg(1).op()
-			e.namedOnly = op.Code == summary.Hand && with.Code == summary.Apply && string(with.Sym) == "relayed"
+			e.namedOnly = op.Code == summary.Hand && with.Code == summary.Apply && string(with.Sym) == "relayed" && c.mayReadText(e)
 			c.dynamicCall(e)
 		}
 		if all := c.indirect[e.at()]; all != nil {
 			c.approach(e, all)
 		}
 	}
+}
+
+// mayReadText reports whether a method that a Hand calls may use the text that it is given.
+func (c *collector) mayReadText(e edge) (reads bool) {
+	op := e.at().op()
+	c.ask(func(reader *node) {
+		for method := range strings.SplitSeq(string(op.Sym), ",") {
+			found := c.dispatch(c.value(e.from.frame, op.Arg(0), reader), method, reader)
+			reads = reads || found.isLost() || slices.ContainsFunc(found.targets, func(t target) bool { return t.fn.takesText() })
+		}
+	})
+	return reads
 }
 
 // dynamicCall follows the leads of an operation whose values are there in this frame.

@@ -64,7 +64,8 @@ func (l *lowerer) statement(s ast.Stmt) {
 	case *ast.IncDecStmt:
 		l.store(l.place(s.X), s, l.hole(destination.Number), replace)
 	case *ast.SendStmt:
-		l.store(l.place(s.Chan), s, l.exprAs(s.Value, elementOf(l.Info.TypeOf(s.Chan))), extend)
+		channel, elem := l.place(s.Chan), elementOf(l.Info.TypeOf(s.Chan))
+		l.store(channel, s, l.placed(l.exprAs(s.Value, elem), destination.Anywhere, l.isList(elem)), extend)
 	case *ast.DeclStmt:
 		if decl, ok := s.Decl.(*ast.GenDecl); ok && decl.Tok == token.VAR {
 			for _, spec := range decl.Specs {
