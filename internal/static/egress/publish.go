@@ -23,7 +23,7 @@ type group struct {
 
 // publish adds the findings to pkg, with the shortest chain of each first.
 func publish(pkg *observed.Package, placed placement, spans []observed.Span) {
-	for _, g := range groupFindings(withoutProducts(placed.findings)) {
+	for _, g := range groupFindings(foldProducts(placed.findings)) {
 		for _, r := range g.routes {
 			pkg.Sends = append(pkg.Sends, g.published(spans[g.at.op().Site], r))
 		}
@@ -44,9 +44,9 @@ func spansOf(points []point, spans []observed.Span) (list []observed.Span) {
 // A send to more hosts than this under one pattern makes them from tables.
 const maxSpelledOut = 8
 
-// withoutProducts leaves out the hosts that a pattern at the same place stands for,
+// foldProducts gives a pattern the routes of the hosts that it stands for at one place,
 // if they are many. Not every region goes with every domain, so most do not exist.
-func withoutProducts(findings []*finding) []*finding {
+func foldProducts(findings []*finding) []*finding {
 	type place struct{ at, root point }
 	patterns := map[place][]string{}
 	for _, f := range findings {
@@ -54,21 +54,31 @@ func withoutProducts(findings []*finding) []*finding {
 			patterns[place{f.at, f.send.root}] = distinct.Append(patterns[place{f.at, f.send.root}], suffix)
 		}
 	}
-	isCovered := func(f *finding) bool {
+	// The widest pattern that stands for a finding's host, or else that host.
+	widest := func(f *finding) string {
 		host := f.send.verdict.Host
-		return slices.ContainsFunc(patterns[place{f.at, f.send.root}], func(suffix string) bool {
-			return strings.HasSuffix(host, suffix) && host != "*"+suffix
-		})
+		for _, suffix := range patterns[place{f.at, f.send.root}] {
+			if strings.HasSuffix(host, suffix) {
+				host = "*" + suffix
+			}
+		}
+		return host
 	}
 	covered := map[place][]string{}
 	for _, f := range findings {
-		if at := (place{f.at, f.send.root}); isCovered(f) {
+		if at := (place{f.at, f.send.root}); widest(f) != f.send.verdict.Host {
 			covered[at] = distinct.Append(covered[at], f.send.verdict.Host)
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(findings), func(f *finding) bool {
-		return len(covered[place{f.at, f.send.root}]) > maxSpelledOut && isCovered(f)
-	})
+	folded := slices.Clone(findings)
+	for i, f := range findings {
+		if len(covered[place{f.at, f.send.root}]) > maxSpelledOut {
+			key := f.send.sendKey
+			key.verdict.Host = widest(f)
+			folded[i] = &finding{f.at, &send{sendKey: key}, f.routes}
+		}
+	}
+	return folded
 }
 
 func groupFindings(findings []*finding) (groups []*group) {

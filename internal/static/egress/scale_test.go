@@ -143,10 +143,40 @@ func Curl(to string, n int) { if n > 0 { Curl(to+"", n-1) }; exec.Command("curl"
 	few := defaultLimits
 	few[tooManyFrames], few[tooManyShared] = 0, 0
 	b.solveWith(few)
-	passesAsked := func(s observed.Send) bool {
-		return slices.ContainsFunc(s.Chain, func(step observed.Step) bool { return step.Package == "lib/asked" && !step.Avoidable })
-	}
-	if len(slices.DeleteFunc(slices.Clone(b.sends), passesAsked)) == 0 {
+	if !b.escapesAllowing("lib/asked") {
 		t.Errorf("allowing lib/asked would allow all of\n%s", b.messages())
 	}
+}
+
+func TestAPatternAnswersForTheRoutesOfTheHostsItStandsFor(t *testing.T) {
+	b := analyse(t, `-- app --
+package main
+import "lib"
+func main() { lib.Both() }
+-- lib --
+package lib
+import ("lib/asked"; "lib/get")
+func Both() {
+	asked.Fetch()
+	for _, host := range []string{"r1.a.test", "r2.a.test", "r3.a.test", "r4.a.test", "r5.a.test", "r6.a.test", "r7.a.test", "r8.a.test", "r9.a.test"} { get.From(host) }
+}
+-- lib/asked --
+package asked
+import ("lib/get"; "os")
+func Fetch() { get.From(os.Getenv("REGION") + ".a.test") }
+-- lib/get --
+package get
+import "net/http"
+func From(host string) { http.Get("https://" + host + "/") }
+`)
+	if slices.ContainsFunc(b.sends, func(s observed.Send) bool { return s.Host != "*.a.test" }) || !b.escapesAllowing("lib/asked") {
+		t.Errorf("got\n%s", b.messages())
+	}
+}
+
+// escapesAllowing reports whether a finding is left once a package is allowed.
+func (b *build) escapesAllowing(path string) bool {
+	return slices.ContainsFunc(b.sends, func(s observed.Send) bool {
+		return !slices.ContainsFunc(s.Chain, func(step observed.Step) bool { return step.Package == path && !step.Avoidable })
+	})
 }
