@@ -33,6 +33,11 @@ type thread struct {
 	hasStarts    bool
 }
 
+// mayBeCalledDynamically reports whether fn is used as a value, or its type in an interface.
+func (p *program) mayBeCalledDynamically(fn *function) bool {
+	return fn.method() != "" || len(p.usesOf(fn, summary.Func)) > 0
+}
+
 func (e *evaluator) dynamicCallers(fn *function, canSend bool, reader *node) callers {
 	known := &fn.searches[0]
 	if canSend {

@@ -166,10 +166,10 @@ func (f *flow) watch(more func(reader *node)) {
 
 // watchCallers gives more the dynamic calls of a function that it has not had yet.
 func (f *flow) watchCallers(fn *function, more func(callers)) {
-	had := 0
-	if fn.method() == "" && len(f.usesOf(fn, summary.Func)) == 0 {
+	if !f.mayBeCalledDynamically(fn) {
 		return
 	}
+	had := 0
 	f.watch(func(reader *node) {
 		dynamic := f.dynamicCallers(fn, f.canSend, reader)
 		dynamic.calls, had = dynamic.calls[had:], len(dynamic.calls)

@@ -68,7 +68,7 @@ func findLeads(e *evaluator) leads {
 		// The module's own functions are reported where they stand, however short their flows.
 		var dynamic callers
 		fn.canSend = !fn.body.isOwn || e.steps < costlySteps
-		if fn.method() != "" || len(e.usesOf(fn, summary.Func)) > 0 {
+		if e.mayBeCalledDynamically(fn) {
 			e.ask(func(reader *node) { dynamic = e.dynamicCallers(fn, fn.canSend, reader) })
 		}
 		e.findApproaches(fn, dynamic, func(at point, how approach) {

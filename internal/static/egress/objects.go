@@ -171,7 +171,7 @@ func (e *evaluator) callersReplace(made, in *frame, slot symbol, levels int, rea
 	var calls []thing
 	if made.mode == oneCall {
 		calls = []thing{{made.caller, made.call}}
-	} else if fn := made.fn; len(e.usesOf(fn, summary.Func)) == 0 && fn.method() == "" && !(fn.body.isRoot && fn.Is(summary.Visible)) {
+	} else if fn := made.fn; !e.mayBeCalledDynamically(fn) && !(fn.body.isRoot && fn.Is(summary.Visible)) {
 		for _, call := range e.usesOf(fn, summary.Call) {
 			calls = append(calls, thing{e.anywhere(call), call.ref})
 		}
