@@ -22,9 +22,11 @@ import (
 	"github.com/zerotelemetry/zerotelemetry/cmd/zerotelemetry/internal/drivers"
 	"github.com/zerotelemetry/zerotelemetry/cmd/zerotelemetry/internal/gatecmd"
 	"github.com/zerotelemetry/zerotelemetry/internal/base/cli"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/loader"
 )
 
 func main() {
+	loader.OwnHeap()
 	os.Exit(run(os.Args[1:], os.Stdout, os.Stderr))
 }
 

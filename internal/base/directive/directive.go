@@ -3,6 +3,7 @@
 package directive
 
 import (
+	"bytes"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -35,4 +36,20 @@ func Parse(comment string) (reason string, isDirective bool) {
 		return "", true
 	}
 	return reason, true
+}
+
+// MayBeIn is false of a file that has no directive.
+func MayBeIn(src []byte) bool {
+	colon := strings.IndexByte(prefix, ':')
+	for _, mark := range [...]string{"y:", "Y:"} {
+		for rest := src; ; {
+			_, after, found := bytes.Cut(rest, []byte(mark))
+			if rest = after; !found {
+				break
+			} else if start := len(src) - len(rest) - 1 - colon; start >= 0 && bytes.EqualFold(src[start:min(start+len(prefix), len(src))], []byte(prefix)) {
+				return true
+			}
+		}
+	}
+	return false
 }

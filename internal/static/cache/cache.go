@@ -17,6 +17,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"syscall"
 	"time"
 )
 
@@ -67,15 +68,15 @@ func (c *Cache) Get(key Key) ([]byte, bool) {
 		return nil, false
 	}
 	name := c.path(key)
-	info, err := os.Stat(name)
-	if err != nil || !info.Mode().IsRegular() || info.Size() < checksumSize || info.Size() > maxEntrySize {
-		return nil, false
-	}
-	file, err := os.Open(name)
+	file, err := os.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0) // or a pipe would hang
 	if err != nil {
 		return nil, false
 	}
 	defer file.Close()
+	info, err := file.Stat()
+	if err != nil || !info.Mode().IsRegular() || info.Size() < checksumSize || info.Size() > maxEntrySize {
+		return nil, false
+	}
 	stored := make([]byte, info.Size())
 	if _, err := io.ReadFull(file, stored); err != nil {
 		return nil, false

@@ -69,9 +69,9 @@ func splitURL(t Text) url {
 			u.scheme = strings.ToLower(u.scheme)
 		}
 	}
-	end := strings.IndexAny(s, "/?#")
-	if end < 0 {
-		end = len(s)
+	end := 0
+	for end < len(s) && s[end] != '/' && s[end] != '?' && s[end] != '#' {
+		end++
 	}
 	if u.hasAuthority && end > 0 && strings.HasPrefix(s[end-1:], "://") {
 		return splitURL(Text(s)) // a whole URL was put where a host belongs
@@ -114,11 +114,11 @@ func JudgeURL(t Text) Verdict {
 // Reshaped returns where a function may send that only has the signature of a
 // dialer or of Get: it may take a host in place of the network, or add the scheme.
 func Reshaped(addresses, networks Value, isURL bool) Value {
-	hasPort := slices.ContainsFunc(addresses, func(t Term) bool { return t.Text.contains(":") })
-	out := addresses.Union(networks.Filter(func(t Term) bool { return t.Text.contains(".") || t.Text.Leading() == Input && !hasPort }))
+	hasPort := slices.ContainsFunc(addresses, func(t Term) bool { return t.Text().contains(":") })
+	out := addresses.Union(networks.Filter(func(t Term) bool { return t.Text().contains(".") || t.Leading() == Input && !hasPort }))
 	for _, t := range addresses {
-		if u := splitURL(t.Text); isURL && !u.hasAuthority && isDomain(JudgeAddress(t.Text).Host) {
-			out = out.Union(Value{t.as("//" + t.Text)})
+		if u := splitURL(t.Text()); isURL && !u.hasAuthority && isDomain(JudgeAddress(t.Text()).Host) {
+			out = out.Union(Value{t.as("//" + t.Text())})
 		}
 	}
 	return out

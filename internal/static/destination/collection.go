@@ -49,13 +49,13 @@ func (v Value) Element(at Place) Value {
 // and a thing may be a key that lost its place when the map became an element.
 func (v Value) Keys() Value {
 	return v.edited(func(t Term) (Term, bool) {
-		_, isHole := t.Text.Lone()
+		_, isHole := t.Text().Lone()
 		return t.placed(Anywhere), t.At == MapKey || t.At == Anywhere && isHole
 	})
 }
 
 // isElement tells the terms of a list from the nil list.
-func (t Term) isElement() bool { return t.At != Anywhere || t.Text != nilText }
+func (t Term) isElement() bool { return t.At != Anywhere || t.id != nilTerm.id }
 
 // Append returns the list v followed by the list tail.
 func (v Value) Append(tail Value) Value {
@@ -97,7 +97,7 @@ func (v Value) Drop(n Place) Value {
 	if len(v) == 0 {
 		return nil
 	}
-	return Of(nilText).Union(v.edited(func(t Term) (Term, bool) {
+	return Value{nilTerm}.Union(v.edited(func(t Term) (Term, bool) {
 		if t.At == Anywhere {
 			return t, true
 		}

@@ -15,9 +15,7 @@ type Run struct {
 	Verdict Verdict
 }
 
-// JudgeCommand judges a list that holds a program and its arguments, and what
-// is fed to it. It also reports whether the program is none that is known.
-func JudgeCommand(list, stdin Value) (runs []Run, unknown bool) {
+func judgeCommand(list, stdin Value) (runs []Run, unknown bool) {
 	var holes holeRunes
 	var argv []command.Word
 	for at := Place(1); at <= maxPlace; at++ {
@@ -26,13 +24,13 @@ func JudgeCommand(list, stdin Value) (runs []Run, unknown bool) {
 		}
 	}
 	// Words whose place was lost come after those that kept theirs.
-	if texts := holes.encode(list.Filter(func(t Term) bool { return t.At == Anywhere && t.Text != "" })); texts != nil {
+	if texts := holes.encode(list.Filter(func(t Term) bool { return t.At == Anywhere && t.Text() != "" })); texts != nil {
 		argv = append(argv, command.Word{Texts: texts, Repeats: true})
 	}
 	if argv == nil {
 		return nil, false
 	}
-	verdict := command.Judge(argv, holes.encode(stdin.Filter(func(t Term) bool { return t.Text != "" })))
+	verdict := command.Judge(argv, holes.encode(stdin.Filter(func(t Term) bool { return t.Text() != "" })))
 	for _, run := range verdict.Runs {
 		tool, _, _ := strings.Cut(run.Program, " ")
 		v := Verdict{State: Unproven, Origin: observed.Origin{Kind: observed.Tool, Name: tool}}
@@ -43,9 +41,9 @@ func JudgeCommand(list, stdin Value) (runs []Run, unknown bool) {
 		}
 		// Among more loose words than fit, most belong to other command lines.
 		isSure := func(t Term) bool {
-			return !t.Doubtful && strings.Contains(strings.ToLower(string(t.Text)), strings.TrimPrefix(v.Host, "*")) && (t.At != Anywhere || list.coarsest() == 0)
+			return !t.Doubtful && strings.Contains(strings.ToLower(string(t.Text())), strings.TrimPrefix(v.Host, "*")) && (t.At != Anywhere || list.coarsest() == 0)
 		}
-		if v.State == Known && !v.IsIP() && (!slices.ContainsFunc(slices.Concat(list, stdin), isSure) || isBareWord(Term{Text: Text(run.Address)}) && !isOneLine(argv)) {
+		if v.State == Known && !v.IsIP() && (!slices.ContainsFunc(slices.Concat(list, stdin), isSure) || Text(run.Address).isBareWord() && !isOneLine(argv)) {
 			v = Verdict{State: Unproven, Origin: observed.Origin{Kind: observed.Tool, Name: tool}}
 		}
 		if v.State != Local {
@@ -55,7 +53,7 @@ func JudgeCommand(list, stdin Value) (runs []Run, unknown bool) {
 	// A cap keeps the names of programs. What it drops counts beside a client,
 	// whose subcommand it may be, and is otherwise a program that is not known.
 	isEarly := slices.ContainsFunc(list, func(t Term) bool {
-		return (t.Text == lostText || t.Text == wordsText) && t.At > Anywhere && t.At <= maxSubcommand
+		return (t.Text() == lostText || t.Text() == wordsText) && t.At > Anywhere && t.At <= maxSubcommand
 	})
 	isCut := false
 	for _, r := range verdict.Deciding {
@@ -74,14 +72,14 @@ func JudgeCommand(list, stdin Value) (runs []Run, unknown bool) {
 
 func clientsIn(list Value) (names []string) {
 	isWrapped := slices.ContainsFunc(list, func(t Term) bool {
-		return t.At == 1 && command.IsProgram(string(t.Text)) && !command.IsClient(string(t.Text))
+		return t.At == 1 && command.IsProgram(string(t.Text())) && !command.IsClient(string(t.Text()))
 	})
 	hasProgram := slices.ContainsFunc(list, func(t Term) bool { return t.At == 1 })
 	for _, t := range list {
 		if t.At != 1 && hasProgram && !isWrapped {
 			continue // an operand
 		}
-		starts(t.Text, func(program string) bool {
+		starts(t.Text(), func(program string) bool {
 			if command.IsClient(program) {
 				names = distinct.Append(names, strings.ToLower(program[strings.LastIndexAny(program, `/\`)+1:]))
 			}
@@ -106,7 +104,7 @@ const firstHoleRune = '\uE000'
 
 func (h *holeRunes) encode(v Value) (texts []string) {
 	for _, t := range v {
-		if t.Text == nilText {
+		if t.id == nilTerm.id {
 			continue
 		}
 		var b strings.Builder

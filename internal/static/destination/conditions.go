@@ -35,9 +35,9 @@ func (v Value) Passing(test Test, operand string) Value {
 // guards it, it is told from nil itself, which would select a default.
 func RuledOut(test Test) Value {
 	if test == -IsNil {
-		return Value{{Text: nilText, Role: ruledOutRole}}
+		return Value{{id: nilTerm.id, Role: ruledOutRole}}
 	}
-	return Of(nilText)
+	return Value{nilTerm}
 }
 
 // MayPass reports whether some term of v may pass the test.
@@ -51,21 +51,21 @@ func (t Term) mayPass(test Test, operand string) bool {
 }
 
 func (t Term) decide(test Test, operand string) (holds, known bool) {
-	s := string(t.Text)
+	s := string(t.Text())
 	head, _, hasHole := strings.Cut(s, holeOpen)
-	tail := t.Text.suffix()
+	tail := t.Text().suffix()
 	switch test {
 	case IsNil:
 		// A client or a collection is made of its parts, which may be nil alone.
-		return t.Text == nilText, t.At == Anywhere && (t.Text == nilText || t.Thing != 0)
+		return t.id == nilTerm.id, t.At == Anywhere && (t.id == nilTerm.id || t.Thing() != 0)
 	case HasNone:
 		return !t.isElement(), !t.isElement() || t.At > Anywhere
 	case IsEmpty:
-		return s == "" || t.Role == missingRole, !hasHole || t.Text == nilText || head != "" || tail != ""
+		return s == "" || t.Role == missingRole, !hasHole || t.id == nilTerm.id || head != "" || tail != ""
 	case Equals:
-		return strings.EqualFold(s, operand), !hasHole || t.Text == nilText
+		return strings.EqualFold(s, operand), !hasHole || t.id == nilTerm.id
 	case HasPrefix:
-		return strings.HasPrefix(s, operand), !hasHole || len(head) >= len(operand) || t.Text.Leading() == pathMark && strings.Contains(operand, "://")
+		return strings.HasPrefix(s, operand), !hasHole || len(head) >= len(operand) || t.Leading() == pathMark && strings.Contains(operand, "://")
 	case HasSuffix:
 		return strings.HasSuffix(s, operand), !hasHole || len(tail) >= len(operand)
 	}
@@ -79,7 +79,7 @@ func (v Value) OrMissing(isText bool) Value {
 	if len(v) == 0 {
 		return nil
 	} else if isText {
-		return v.Union(Value{{Text: nilText, Role: missingRole}})
+		return v.Union(Value{{id: nilTerm.id, Role: missingRole}})
 	}
-	return v.Union(Of(nilText))
+	return v.Union(Value{nilTerm})
 }

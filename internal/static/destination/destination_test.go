@@ -81,7 +81,7 @@ func TestServers(t *testing.T) {
 	} {
 		var got []string
 		for _, server := range Of(Literal(dsn)).Servers() {
-			if v := JudgeAddress(server.Text); v.State != Local {
+			if v := JudgeAddress(server.Text()); v.State != Local {
 				got = append(got, spell(v))
 			}
 		}
@@ -113,7 +113,7 @@ func TestJudgeCommand(t *testing.T) {
 	} {
 		var list Value
 		for i, word := range strings.Split(line, "|") {
-			list = append(list, Term{Text: text(word), At: PlaceOfIndex(int64(i))})
+			list = append(list, text(word).Term().placed(PlaceOfIndex(int64(i))))
 		}
 		var got []string
 		runs, _ := JudgeCommand(list, nil)
@@ -127,7 +127,7 @@ func TestJudgeCommand(t *testing.T) {
 }
 
 func leaves(v Value) bool {
-	return slices.ContainsFunc(v, func(t Term) bool { return JudgeAddress(t.Text).State != Local })
+	return slices.ContainsFunc(v, func(t Term) bool { return JudgeAddress(t.Text()).State != Local })
 }
 
 func TestALongTextIsNeverCutToALocalOne(t *testing.T) {
@@ -136,8 +136,8 @@ func TestALongTextIsNeverCutToALocalOne(t *testing.T) {
 		"literal":       Of(Literal("http://localhost:" + password + "@a.test")),
 		"concatenation": Concat(Of("http://localhost:"), Of(Literal(password[:MaxText-1])), Of("@a.test")),
 	} {
-		if len(long[0].Text) > 2*MaxText || !leaves(long) {
-			t.Errorf("a long %s is cut to the local %q", name, long[0].Text)
+		if len(long[0].Text()) > 2*MaxText || !leaves(long) {
+			t.Errorf("a long %s is cut to the local %q", name, long[0].Text())
 		}
 	}
 }
@@ -150,11 +150,11 @@ func TestAnyTextCanBeJudged(t *testing.T) {
 		for _, next := range rapid.SliceOfN(piece, 0, 10).Draw(t, "pieces") {
 			v = Concat(v, Of(next))
 		}
-		verdicts := []Verdict{JudgeURL(v[0].Text)}
+		verdicts := []Verdict{JudgeURL(v[0].Text())}
 		for _, server := range slices.Concat(v, v.Servers(), v.host()) {
-			verdicts = append(verdicts, JudgeAddress(server.Text))
+			verdicts = append(verdicts, JudgeAddress(server.Text()))
 		}
-		runs, _ := JudgeCommand(Value{{Text: "sh", At: 1}, {Text: "-c", At: 2}, {Text: "curl " + v[0].Text, At: 3}}, nil)
+		runs, _ := JudgeCommand(Of("sh").Placed(1).Append(Of("-c").Placed(1)).Append(Of("curl "+v[0].Text()).Placed(1)), nil)
 		for _, run := range runs {
 			verdicts = append(verdicts, run.Verdict)
 		}

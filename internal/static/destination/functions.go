@@ -64,7 +64,7 @@ func waiting(f Function) Function {
 // ofPath marks a function whose other arguments matter only if the URL surely has no host yet.
 func ofPath(f Function) Function {
 	f.Ignores = func(urls Value) bool {
-		return len(urls) == 0 || slices.ContainsFunc(urls, func(t Term) bool { return !strings.HasSuffix(string(t.Text), "://") })
+		return len(urls) == 0 || slices.ContainsFunc(urls, func(t Term) bool { return !strings.HasSuffix(string(t.Text()), "://") })
 	}
 	return f
 }
@@ -173,12 +173,12 @@ func named(kind observed.OriginKind) func(Value) Value {
 		var out Value
 		for _, t := range names {
 			text := From(observed.Origin{Kind: kind}).Text()
-			if t.Text.IsLiteral() && t.Thing == 0 {
-				text = From(observed.Origin{Kind: kind, Name: string(t.Text)}).Text()
-			} else if leading := t.Text.Leading(); leading == Param || leading == Nil {
-				text = t.Text // each caller names its own
+			if t.Text().IsLiteral() && t.Thing() == 0 {
+				text = From(observed.Origin{Kind: kind, Name: string(t.Text())}).Text()
+			} else if leading := t.Leading(); leading == Param || leading == Nil {
+				text = t.Text() // each caller names its own
 			}
-			out = out.with(Term{Text: text})
+			out = out.with(text.Term())
 		}
 		return out
 	}
@@ -188,11 +188,11 @@ func named(kind observed.OriginKind) func(Value) Value {
 func contents(paths Value) Value {
 	var out Value
 	for _, t := range paths {
-		name := string(t.Text.suffix())
-		if name = name[strings.LastIndexAny(name, `/\`)+1:]; !t.Text.IsLiteral() && !t.Text.suffix().contains("/") || strings.ContainsAny(name, " %") {
+		name := string(t.Text().suffix())
+		if name = name[strings.LastIndexAny(name, `/\`)+1:]; !t.Text().IsLiteral() && !t.Text().suffix().contains("/") || strings.ContainsAny(name, " %") {
 			name = ""
 		}
-		out = out.with(Term{Text: From(observed.Origin{Kind: observed.File, Name: name}).Text()})
+		out = out.with(From(observed.Origin{Kind: observed.File, Name: name}).Text().Term())
 	}
 	return out
 }
@@ -226,10 +226,10 @@ func final(list Value) Value {
 
 // fed returns a command line if what it reads may be a script.
 func fed(line, input Value) Value {
-	if slices.ContainsFunc(input, func(t Term) bool { return t.Text != "" && t.Text.Leading() == 0 || t.Text.Leading() == Param }) {
+	if slices.ContainsFunc(input, func(t Term) bool { return t.Text() != "" && t.Leading() == 0 || t.Leading() == Param }) {
 		return line
 	}
-	return Of(nilText)
+	return Value{nilTerm}
 }
 
 // program returns a command line with another program in its first place.
@@ -237,7 +237,7 @@ func program(name, line Value) Value {
 	return name.Placed(1).Union(line.Filter(func(t Term) bool { return t.At != 1 && !isUnset(t) }))
 }
 
-func isUnset(t Term) bool { return t.Text == "" || t.Text == nilText }
+func isUnset(t Term) bool { return t.Text() == "" || t.id == nilTerm.id }
 
 // orDefaultOfLibrary is for the tables, whose defaults are not worth a finding for a failed lookup.
 func orDefaultOfLibrary(v, fallback Value) Value {
@@ -274,22 +274,22 @@ func (v Value) as(role Role) Value {
 // $HTTPS_PROXY names none: it only reroutes requests that are reported anyway.
 func proxy(v Value) Value {
 	return v.Filter(func(t Term) bool {
-		kind := t.Text.Leading()
-		return t.Thing == 0 && t.Text != "" && (kind == 0 || kind == Input || kind == Param)
+		kind := t.Leading()
+		return t.Thing() == 0 && t.Text() != "" && (kind == 0 || kind == Input || kind == Param)
 	}).as(proxyRole)
 }
 
 // A client is the set of ways in which it may reach a host: its dial functions
 // and round trippers, its proxies, and "" for the default way.
-func isTransport(t Term) bool { return t.Thing != 0 || t.IsProxy() || t.Text == "" }
+func isTransport(t Term) bool { return t.Thing() != 0 || t.IsProxy() || t.Text() == "" }
 
 // dialer returns a client whose default way is replaced by those in dial.
 func dialer(client, dial Value) Value {
-	out := client.Filter(func(t Term) bool { return t.Thing != 0 || t.IsProxy() })
+	out := client.Filter(func(t Term) bool { return t.Thing() != 0 || t.IsProxy() })
 	for _, t := range dial {
 		if t.Role == ruledOutRole {
 			continue
-		} else if !isTransport(t) && t.Text != lostText && t.Text.Leading() != Param {
+		} else if !isTransport(t) && t.Text() != lostText && t.Leading() != Param {
 			t = Term{}
 		}
 		out = out.with(t)
@@ -309,7 +309,7 @@ func through(client, defaults Value) Value {
 func network(address, networks Value) Value {
 	var out Value
 	for _, t := range networks {
-		if IsLocalNetwork(t.Text) {
+		if IsLocalNetwork(t.Text()) {
 			out = out.Union(Of(pathText))
 		} else {
 			out = out.Union(address)
@@ -322,7 +322,7 @@ func network(address, networks Value) Value {
 func address(old, replacement Value) Value {
 	var out Value
 	for _, t := range old {
-		if t.Text == pathText {
+		if t.Text() == pathText {
 			out = out.with(t)
 		} else {
 			out = out.Union(replacement)
@@ -337,7 +337,7 @@ func (t Term) IsYielded() bool { return t.Role == yieldRole }
 // Yielded returns what an iterator of the standard library yields. It stands
 // for its elements; one that is not known yields what is not known.
 func (v Value) Yielded() Value {
-	return v.Filter(func(t Term) bool { return t.Role == yieldRole || t.Thing == 0 }).as(0)
+	return v.Filter(func(t Term) bool { return t.Role == yieldRole || t.Thing() == 0 }).as(0)
 }
 
 // optionsOr returns the addresses in a list of functional options.

@@ -7,20 +7,17 @@ import (
 )
 
 var (
-	lostTerm  = Term{Text: lostText}
-	wordsTerm = Term{Text: wordsText}
+	nilTerm   = nilText.Term()
+	lostTerm  = lostText.Term()
+	wordsTerm = wordsText.Term()
 )
-
-// A Sorter keeps values within a cap, and remembers the sort of each text. The
-// zero Sorter is ready to use.
-type Sorter struct{ sorts map[Text]uint8 }
 
 // Added returns v and more, and whether they fit in room terms of each sort.
 // When texts do not, one Words term takes the place of all plain ones; in a list,
 // for that place only. When things do not, a Lost term takes theirs too. The URLs,
 // origins and programs that fit stay, for reports to name. A domain that came from no URL does not:
 // among so many texts it is more likely a file's name or another setting's default.
-func (s *Sorter) Added(v, more Value, room int) (sum Value, whole bool) {
+func (v Value) Added(more Value, room int) (sum Value, whole bool) {
 	if more = more.After(v); len(more) == 0 {
 		return v, true
 	}
@@ -32,7 +29,7 @@ func (s *Sorter) Added(v, more Value, room int) (sum Value, whole bool) {
 	isCounted := false
 	count := func(sort int) int {
 		for i := 0; !isCounted && i < len(v); i++ {
-			used[s.sort(v[i])]++
+			used[v[i].sort()]++
 		}
 		isCounted = true
 		return used[sort]
@@ -44,7 +41,7 @@ func (s *Sorter) Added(v, more Value, room int) (sum Value, whole bool) {
 		if old.has(t) {
 			continue
 		}
-		switch sort := s.sort(t); {
+		switch sort := t.sort(); {
 		case sort < covered, sort == listed && (old.has(wordsTerm.placed(t.At)) || slices.Contains(sum[len(v):], wordsTerm.placed(t.At))):
 		case count(sort) < room || sort == listed && used[sort] < 2*room:
 			if used[sort]++; len(sum) == len(v) {
@@ -60,7 +57,7 @@ func (s *Sorter) Added(v, more Value, room int) (sum Value, whole bool) {
 		}
 	}
 	if covered > had {
-		sum = append(sum.Filter(func(t Term) bool { return s.sort(t) >= covered }), [...]Term{aThing: wordsTerm, listed: lostTerm}[covered])
+		sum = append(sum.Filter(func(t Term) bool { return t.sort() >= covered }), [...]Term{aThing: wordsTerm, listed: lostTerm}[covered])
 	}
 	return sum, whole
 }
@@ -88,28 +85,11 @@ const (
 	sorts
 )
 
-func (s *Sorter) sort(t Term) int {
-	if t.Thing != 0 {
-		return aThing
-	}
-	sort, ok := s.sorts[t.Text]
-	if !ok {
-		if s.sorts == nil {
-			s.sorts = map[Text]uint8{}
-		}
-		sort = uint8(t.Text.sort())
-		s.sorts[t.Text] = sort
-	}
-	return t.sortGiven(int(sort))
-}
-
-func (t Term) sort() int { return t.sortGiven(t.Text.sort()) }
-
-// sortGiven adds a term's place and role to the sort of its text.
-func (t Term) sortGiven(ofText int) int {
-	isListed := t.At > Anywhere && t.At <= maxPlace
+// sort adds a term's place and role to the sort of its text.
+func (t Term) sort() int {
+	ofText, isListed := int(t.traits()&sortMask), t.At > Anywhere && t.At <= maxPlace
 	switch {
-	case t.Thing != 0, t.Text.Leading() == Lost && !isListed:
+	case t.Thing() != 0, t.Leading() == Lost && !isListed:
 		return aThing
 	case t.Role == hostRole && ofText != numeric && ofText != anOrigin:
 		return nameable

@@ -28,7 +28,7 @@ func (v Value) host() Value {
 
 func (v Value) asHosts() (out Value) {
 	for _, t := range v {
-		if t.Role == 0 && t.Text.IsLiteral() && isDomain(string(t.Text)) {
+		if t.Role == 0 && t.Text().IsLiteral() && isDomain(string(t.Text())) {
 			t.Role = hostRole
 		}
 		out = out.with(t)
@@ -57,20 +57,20 @@ func (v Value) scheme() Value {
 		if u := splitURL(t); u.hasAuthority || t.IsLiteral() {
 			return Text(u.scheme)
 		}
-		return Of(t).Blurred()[0].Text
+		return Of(t).Blurred()[0].Text()
 	})
 }
 
 // mayNameHost reports whether a reference can replace a base URL's host.
 func mayNameHost(t Term) bool {
-	u := splitURL(t.Text)
-	hole, _ := t.Text.Lone()
+	u := splitURL(t.Text())
+	hole, _ := t.Text().Lone()
 	return u.hasAuthority && u.authority != "" || hole.Kind == Input || hole.Kind == Param || hole.Kind == Above || hole.Kind == Opaque && hole.Origin().Kind == replyOrigin
 }
 
 // resolve returns where a reference leads from a base URL.
 func resolve(base, ref Value) Value {
-	if len(ref) > 0 && !slices.ContainsFunc(ref, func(t Term) bool { return !splitURL(t.Text).hasAuthority }) {
+	if len(ref) > 0 && !slices.ContainsFunc(ref, func(t Term) bool { return !splitURL(t.Text()).hasAuthority }) {
 		return ref
 	}
 	return base.Union(ref.Filter(mayNameHost))
@@ -78,10 +78,10 @@ func resolve(base, ref Value) Value {
 
 // under returns where a client with a base URL sends a request for ref.
 func under(base, ref Value) Value {
-	if base = base.Filter(func(t Term) bool { return !isUnset(t) && t.Thing == 0 && !t.IsProxy() }); len(base) > 0 {
+	if base = base.Filter(func(t Term) bool { return !isUnset(t) && t.Thing() == 0 && !t.IsProxy() }); len(base) > 0 {
 		return resolve(base, ref)
 	}
-	if slices.ContainsFunc(ref, func(t Term) bool { return !splitURL(t.Text).hasAuthority && t.Text.Leading() == 0 }) {
+	if slices.ContainsFunc(ref, func(t Term) bool { return !splitURL(t.Text()).hasAuthority && t.Leading() == 0 }) {
 		return ref.Union(Of(computedText))
 	}
 	return ref
@@ -89,7 +89,7 @@ func under(base, ref Value) Value {
 
 // withPort leaves alone an address that is not known well enough to split.
 func withPort(addresses, port Value) Value {
-	known := addresses.Filter(func(t Term) bool { return t.Text.IsLiteral() || t.Text.contains(":") })
+	known := addresses.Filter(func(t Term) bool { return t.Text().IsLiteral() || t.Text().contains(":") })
 	return hostPort(known.hostname(), port).Union(addresses.Filter(func(t Term) bool { return !slices.Contains(known, t) }))
 }
 
@@ -97,10 +97,10 @@ func withHost(urls, host Value) Value {
 	var schemes Value
 	for _, t := range urls {
 		start := Text("//")
-		if scheme := Text(splitURL(t.Text).scheme); scheme != "" && scheme.IsLiteral() {
+		if scheme := Text(splitURL(t.Text()).scheme); scheme != "" && scheme.IsLiteral() {
 			start = scheme + "://"
 		}
-		schemes = schemes.with(Term{Text: start})
+		schemes = schemes.with(start.Term())
 	}
 	return Concat(schemes, host, Of("/"))
 }
@@ -109,8 +109,8 @@ func withScheme(urls, schemes Value) Value {
 	var out Value
 	for _, scheme := range schemes {
 		start := Text("//")
-		if scheme.Text.IsLiteral() && scheme.Text != "" {
-			start = scheme.Text + "://"
+		if scheme.Text().IsLiteral() && scheme.Text() != "" {
+			start = scheme.Text() + "://"
 		}
 		out = out.Union(urls.mapText(func(t Text) Text {
 			if u := splitURL(t); u.hasAuthority || t == "" {
@@ -128,7 +128,7 @@ func withScheme(urls, schemes Value) Value {
 func withPath(urls, path Value) Value {
 	var out Value
 	for _, t := range urls {
-		if u := splitURL(t.Text); u.hasAuthority && u.authority == "" && u.rest == "" && defaultPorts[u.scheme] != "" {
+		if u := splitURL(t.Text()); u.hasAuthority && u.authority == "" && u.rest == "" && defaultPorts[u.scheme] != "" {
 			out = out.Union(Concat(Value{t}, path))
 		} else {
 			out = out.with(t)
@@ -156,8 +156,8 @@ func path(urls Value) Value {
 func joinPath(base, elements Value) Value {
 	var out Value
 	for _, t := range base {
-		if strings.HasSuffix(string(t.Text), "://") || t.Text == "" {
-			out = out.Union(Concat(Value{t}, elements.Element(1).Filter(func(t Term) bool { return !isBareWord(Term{Text: t.Text}) }).Union(Of("")), Of("/"+restText)))
+		if strings.HasSuffix(string(t.Text()), "://") || t.Text() == "" {
+			out = out.Union(Concat(Value{t}, elements.Element(1).Filter(func(t Term) bool { return !t.Text().isBareWord() }).Union(Of("")), Of("/"+restText)))
 		} else {
 			out = out.Union(Concat(Value{t}, Of("/"+restText)))
 		}

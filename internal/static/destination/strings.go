@@ -13,8 +13,8 @@ import (
 func withLiteral(v, operand Value, f func(literal string) Value) Value {
 	var out Value
 	for _, t := range operand {
-		if t.Text.IsLiteral() {
-			out = out.Union(f(string(t.Text)))
+		if t.Text().IsLiteral() {
+			out = out.Union(f(string(t.Text())))
 		} else {
 			out = out.Union(v.Union(operand).Blurred())
 		}
@@ -27,11 +27,11 @@ func edit(f func(s, operand string) string) func(v, operand Value) Value {
 	return func(v, operand Value) Value {
 		var out Value
 		for _, t := range operand {
-			if !t.Text.IsLiteral() || strings.ContainsFunc(string(t.Text), func(r rune) bool { return r > '~' }) {
+			if !t.Text().IsLiteral() || strings.ContainsFunc(string(t.Text()), func(r rune) bool { return r > '~' }) {
 				out = out.Union(v) // nearly always a path or white space
 				continue
 			}
-			out = out.Union(v.mapText(func(text Text) Text { return Text(f(string(text), string(t.Text))) }))
+			out = out.Union(v.mapText(func(text Text) Text { return Text(f(string(text), string(t.Text()))) }))
 		}
 		return out
 	}
@@ -41,7 +41,7 @@ func edit(f func(s, operand string) string) func(v, operand Value) Value {
 func prefix(v Value) Value {
 	var out Value
 	for _, t := range v {
-		if splitURL(t.Text).hasAuthority && strings.HasSuffix(string(t.Text), string(restText)) {
+		if splitURL(t.Text()).hasAuthority && strings.HasSuffix(string(t.Text()), string(restText)) {
 			out = out.with(t)
 		} else {
 			out = out.Union(Value{t}.Blurred())
@@ -56,9 +56,9 @@ func cutAt(first bool) func(v, separator Value) Value {
 		return withLiteral(v, separator, func(sep string) Value {
 			var out Value
 			for _, t := range v {
-				before, after, found := strings.Cut(string(t.Text), sep)
+				before, after, found := strings.Cut(string(t.Text()), sep)
 				switch {
-				case t.Thing != 0, !found && !t.Text.IsLiteral() && !(first && LooksLikeAddress(t.Text)):
+				case t.Thing() != 0, !found && !t.Text().IsLiteral() && !(first && LooksLikeAddress(t.Text())):
 					out = out.Union(Value{t}.Blurred())
 				case first:
 					out = out.with(t.as(Text(before)))
@@ -129,19 +129,19 @@ func split(v, separator Value) Value {
 		var out Value
 		for _, t := range v {
 			isList := strings.ContainsAny(sep, ",; \n")
-			if sep == "" || t.Thing != 0 || !isList && !t.Text.IsLiteral() && !t.Text.contains(sep) {
+			if sep == "" || t.Thing() != 0 || !isList && !t.Text().IsLiteral() && !t.Text().contains(sep) {
 				out = out.Union(Value{t}.Blurred())
 				continue
 			}
 			exact := true // until a hole, which may hold separators
-			for i, piece := range strings.Split(string(t.Text), sep) {
+			for i, piece := range strings.Split(string(t.Text()), sep) {
 				at := Anywhere
 				if exact = exact && Text(piece).IsLiteral(); exact {
 					at = PlaceOfIndex(int64(i))
 				}
 				// Only a list's pieces are each an address.
 				part := t.as(Text(piece)).placed(at)
-				part.Doubtful = part.Doubtful || !isList && piece != "" && !isDomain(piece) && Text(piece) != splitURL(t.Text).authority && t.Text.contains("://")
+				part.Doubtful = part.Doubtful || !isList && piece != "" && !isDomain(piece) && Text(piece) != splitURL(t.Text()).authority && t.Text().contains("://")
 				out = out.with(part)
 			}
 		}
@@ -167,8 +167,8 @@ func skip(v, offset Value) Value {
 	return withLiteral(v, offset, func(digits string) (out Value) {
 		n, _ := strconv.Atoi(digits)
 		for _, t := range v {
-			if head, _, _, _ := t.Text.cut(); n < len(head) && strings.HasSuffix(string(head[:n]), "://") {
-				out = out.with(t.as(t.Text[n:]))
+			if head, _, _, _ := t.Text().cut(); n < len(head) && strings.HasSuffix(string(head[:n]), "://") {
+				out = out.with(t.as(t.Text()[n:]))
 			} else {
 				out = out.Union(Value{t}.Blurred())
 			}
@@ -208,7 +208,7 @@ func joinList(list, separator Value) Value {
 func commandLine(list Value) Value {
 	var words []string
 	for _, t := range list {
-		if t.Text != nilText && t.Text != "" {
+		if t.id != nilTerm.id && t.Text() != "" {
 			words = append(words, string(t.printed()))
 		}
 	}
@@ -248,7 +248,7 @@ func formatted(format Text, args Value, room int) Value {
 		case spec[0] == '%':
 			parts = append(parts, Of("%"))
 			next--
-		case spec[0] == 'd' && (flags != "" || slices.ContainsFunc(arg, func(t Term) bool { return !isNumeric(t.Text) })):
+		case spec[0] == 'd' && (flags != "" || slices.ContainsFunc(arg, func(t Term) bool { return !isNumeric(t.Text()) })):
 			parts = append(parts, Of(numberText))
 		case strings.Contains("svdq", spec[:1]) && !strings.Contains(flags, "[") || len(arg) == 0:
 			parts = append(parts, arg)

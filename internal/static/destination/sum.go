@@ -1,7 +1,6 @@
 package destination
 
 import (
-	"hash/maphash"
 	"math/bits"
 	"slices"
 )
@@ -16,8 +15,8 @@ type Sum struct {
 
 // Searching this many terms, or this many times, is cheaper than hashing them.
 const (
-	fewTerms    = 16
-	fewSearches = 6
+	fewTerms    = 32
+	fewSearches = 12
 )
 
 // Value returns the terms so far.
@@ -64,8 +63,8 @@ func (s *Sum) find(t Term) (slot *int32, found bool) {
 	if s.searches++; len(s.terms) <= fewTerms || s.searches <= fewSearches {
 		return nil, slices.Contains(s.terms, t)
 	}
-	if 2*len(s.terms) >= len(s.slots) {
-		s.slots = make([]int32, 4<<bits.Len(uint(len(s.terms))))
+	if 4*len(s.terms) >= 3*len(s.slots) {
+		s.slots = make([]int32, 2<<bits.Len(uint(len(s.terms))))
 		for i, old := range s.terms {
 			*s.slotOf(old) = int32(i + 1)
 		}
@@ -82,15 +81,7 @@ func (s *Sum) slotOf(t Term) *int32 {
 	}
 }
 
-var seed = maphash.MakeSeed()
-
-func (t Term) hash() uint {
-	h := uint64(t.Thing) ^ uint64(t.At)<<24
-	if t.Thing == 0 {
-		h ^= maphash.String(seed, string(t.Text))
-	}
-	return uint(h * 0x9e3779b97f4a7c15 >> 40)
-}
+func (t Term) hash() uint { return uint((uint64(t.id) ^ uint64(t.At)<<32) * 0x9e3779b97f4a7c15 >> 40) }
 
 // commonPrefix is long once a solution has settled, as terms keep their order.
 func commonPrefix(v, other Value) (n int) {

@@ -10,19 +10,6 @@ import (
 	"github.com/zerotelemetry/zerotelemetry/internal/static/command"
 )
 
-// Term is one possibility.
-type Term struct {
-	// Thing, if set, is a function, object or interface value. Only the solver
-	// that numbered it knows which.
-	Thing int32
-	At    Place
-	Role  Role
-	// Doubtful marks a bare word that came through a slot shared by many
-	// values, where a host would stand. It names no host.
-	Doubtful bool
-	Text     Text
-}
-
 // Role marks the terms that are a client's proxy, an option, what an iterator yields, and so on.
 type Role uint8
 
@@ -37,7 +24,7 @@ const (
 )
 
 // as returns t with another text, in no place.
-func (t Term) as(text Text) Term { return Term{Text: text, Doubtful: t.Doubtful} }
+func (t Term) as(text Text) Term { return Term{id: texts.number(text), Doubtful: t.Doubtful} }
 
 func (t Term) placed(at Place) Term {
 	t.At = at
@@ -49,7 +36,7 @@ func (t Term) IsProxy() bool { return t.Role == proxyRole }
 
 // IsNil reports whether t is nil or no value, and neither an element nor a failed lookup's.
 func (t Term) IsNil() bool {
-	return t.Text == nilText && t.At == Anywhere && (t.Role == 0 || t.Role == ruledOutRole)
+	return t.id == nilTerm.id && t.At == Anywhere && (t.Role == 0 || t.Role == ruledOutRole)
 }
 
 // Value is the set of things that an expression may hold. A collection holds
@@ -57,13 +44,20 @@ func (t Term) IsNil() bool {
 type Value []Term
 
 // Of returns the value that is t and nothing else.
-func Of(t Text) Value { return Value{{Text: t}} }
+func Of(t Text) Value { return Value{t.Term()} }
 
 // OfHole returns the value that is one hole with no key.
-func OfHole(kind Kind) Value { return Of(Hole{Kind: kind}.Text()) }
+func OfHole(kind Kind) Value { return plainHoles[kind-'a':][:1:1] }
+
+var plainHoles = func() (all Value) {
+	for kind := Kind('a'); kind <= 'z'; kind++ {
+		all = append(all, Hole{Kind: kind}.Text().Term())
+	}
+	return all
+}()
 
 // OfThing returns the value that is one function, object or interface value.
-func OfThing(id int32) Value { return Value{{Text: thingText, Thing: id}} }
+func OfThing(id int32) Value { return Value{{id: -id}} }
 
 // with adds t to v, which the caller owns.
 func (v Value) with(t Term) Value {
@@ -75,7 +69,7 @@ func (v Value) with(t Term) Value {
 
 // Has reports whether a term starts with a hole of the kind.
 func (v Value) Has(kind Kind) bool {
-	return slices.ContainsFunc(v, func(t Term) bool { return t.Text.Leading() == kind })
+	return slices.ContainsFunc(v, func(t Term) bool { return t.Leading() == kind })
 }
 
 // Filter returns the terms that keep accepts.
@@ -96,18 +90,20 @@ func (v Value) Filter(keep func(Term) bool) Value {
 // mapText changes each term that is text. Nil stays nil.
 func (v Value) mapText(f func(Text) Text) Value {
 	return v.edited(func(t Term) (Term, bool) {
-		if t.Text != nilText {
-			t.Text, t.Thing = f(t.printed()), 0
+		if t.id != nilTerm.id {
+			if text := f(t.printed()); t.id < 0 || text != t.Text() {
+				t.id = texts.number(text)
+			}
 		}
 		return t, true
 	})
 }
 
 func (t Term) printed() Text {
-	if t.Thing != 0 {
+	if t.Thing() != 0 {
 		return computedText
 	}
-	return t.Text
+	return t.Text()
 }
 
 // A product of values has about this many terms. Then the rest of each text is
@@ -121,16 +117,16 @@ func Concat(values ...Value) Value { return concatWithin(maxProduct, values) }
 func shareOf(products int) int { return max(maxProduct/max(products, 1), 4) }
 
 func concatWithin(room int, values []Value) Value {
-	out := Of("")
+	out := Value{{}}
 	for _, v := range values {
 		next, hasWords := Sum{terms: make(Value, 0, max(len(out), len(v)))}, slices.ContainsFunc(v, startsAnotherWord)
 		var programs Value
 		if len(out)*len(v) > room {
-			programs = v.Filter(func(t Term) bool { return starts(t.Text, command.IsClient) })
+			programs = v.Filter(func(t Term) bool { return starts(t.Text(), command.IsClient) })
 		}
 		for i, left := range out {
 			// What follows the start of a URL's path changes nothing.
-			if strings.HasSuffix(string(left.Text), string(restText)) && len(v) > 0 && !hasWords {
+			if strings.HasSuffix(string(left.Text()), string(restText)) && len(v) > 0 && !hasWords {
 				next.Put(left)
 				continue
 			}
@@ -139,7 +135,7 @@ func concatWithin(room int, values []Value) Value {
 					next.Put(concat(left, right))
 					continue
 				} else if next.Len() < 2*maxProduct && (next.Len() < 2*room || left.sort() >= nameable) {
-					next.Put(left.as(left.Text.join(wordsText)))
+					next.Put(left.as(left.Text().join(wordsText)))
 				} else {
 					next.Put(wordsTerm)
 				}
@@ -157,10 +153,12 @@ func concatWithin(room int, values []Value) Value {
 // IsComplete reports whether each text has reached the path of a URL or a file,
 // so that nothing but another word can add a host to it.
 func (v Value) IsComplete() bool {
-	return !slices.ContainsFunc(v, func(t Term) bool {
-		u := splitURL(t.Text)
-		return t.Text != nilText && (!strings.HasPrefix(string(u.rest), "/") || u.authority == "" || !u.hasAuthority && t.Text.Leading() == 0 || startsAnotherWord(t))
-	})
+	return !slices.ContainsFunc(v, func(t Term) bool { return t.traits()&complete == 0 })
+}
+
+func (t Text) isComplete() bool {
+	u := splitURL(t)
+	return t == nilText || strings.HasPrefix(string(u.rest), "/") && u.authority != "" && (u.hasAuthority || t.Leading() != 0) && !SeparatesWords(string(t))
 }
 
 // Path is the rest of a text that [Value.IsComplete].
@@ -171,12 +169,11 @@ func SeparatesWords(s string) bool {
 	return strings.ContainsAny(s, " \t\n,;") || strings.Contains(s, "host=")
 }
 
-func startsAnotherWord(t Term) bool { return SeparatesWords(string(t.Text)) }
+func startsAnotherWord(t Term) bool { return t.known().separatesWords }
 
 func concat(left, right Term) Term {
-	inHost := right.Doubtful && splitURL(left.Text).rest == "" && !strings.HasSuffix(string(left.Text), "?")
-	isScheme := strings.HasPrefix(string(right.Text), ":/")
-	return Term{Text: left.Text.join(right.printed()), Doubtful: inHost || left.Doubtful && !isScheme || joinsTwoHosts(left.Text, right.Text)}
+	j := jointOf(left, right)
+	return Term{id: j.id, Doubtful: right.Doubtful && j.endsInHost || left.Doubtful && !j.isScheme || j.joinsHosts}
 }
 
 // joinsTwoHosts reports whether one whole name would run on into
@@ -216,12 +213,14 @@ func isNumber(t Text) bool {
 	return !strings.ContainsFunc(string(t), func(r rune) bool { return r < '0' || r > '9' })
 }
 
-func isBareWord(t Term) bool {
-	if t.Text == "" || t.Doubtful || !t.Text.IsLiteral() || t.Text.contains(":") || isNumber(t.Text) {
+func isBareWord(t Term) bool { return !t.Doubtful && t.traits()&bareWord != 0 }
+
+func (t Text) isBareWord() bool {
+	if t == "" || !t.IsLiteral() || t.contains(":") || isNumber(t) {
 		return false
 	}
-	v := JudgeAddress(t.Text)
-	return v.State != Local && !isDomain(v.Host) && !v.IsIP() || v.IsIP() && isNetwork(t.Text)
+	v := JudgeAddress(t)
+	return v.State != Local && !isDomain(v.Host) && !v.IsIP() || v.IsIP() && isNetwork(t)
 }
 
 // isNetwork reports whether t is a range of addresses, such as 10.0.0.0/8.
@@ -236,30 +235,39 @@ func isNetwork(t Text) bool {
 // Blurred returns what is known of a text that code out of sight made from v:
 // who supplies it, and nothing of what it says.
 func (v Value) Blurred() Value {
-	var out Value
+	var out Sum
 	for _, t := range v {
-		for hole := range t.Text.Holes {
-			switch hole.Kind {
-			case Input, Opaque:
-				if hole.Kind = Opaque; hole.Key == "" {
-					continue
-				}
-			case Param, Above, Relay, Lost, Words:
-			default:
+		known := t.known()
+		if known.blurred.Load() == nil {
+			known.blurred.Store(new(known.text.suppliers()))
+		}
+		out.Add(*known.blurred.Load())
+	}
+	if out.Len() == 0 {
+		return OfHole(Opaque)
+	}
+	return out.Value()
+}
+
+func (t Text) suppliers() (out Value) {
+	for hole := range t.Holes {
+		switch hole.Kind {
+		case Input, Opaque:
+			if hole.Kind = Opaque; hole.Key == "" {
 				continue
 			}
-			out = out.with(Term{Text: hole.Text()})
+		case Param, Above, Relay, Lost, Words:
+		default:
+			continue
 		}
-	}
-	if len(out) == 0 {
-		return Of(computedText)
+		out = out.with(hole.Text().Term())
 	}
 	return out
 }
 
 // Decoded returns what a decoder reads from the sources in v.
 func (v Value) Decoded() Value {
-	isInput := func(t Term) bool { hole, _ := t.Text.Lone(); return hole.Kind == Input }
+	isInput := func(t Term) bool { hole, _ := t.Text().Lone(); return hole.Kind == Input }
 	if rest := v.Filter(func(t Term) bool { return !isInput(t) }); len(rest) > 0 {
 		return v.Filter(isInput).Placed(Anywhere).Union(rest.Blurred())
 	}
@@ -271,14 +279,14 @@ func (v Value) Decoded() Value {
 func (v Value) Widened() Value {
 	var out Value
 	for _, t := range v {
-		if _, lone := t.Text.Lone(); lone || t.Text.contains("://") && splitURL(t.Text).rest != "" && !startsAnotherWord(t) {
+		if _, lone := t.Text().Lone(); lone || t.Text().contains("://") && splitURL(t.Text()).rest != "" && !startsAnotherWord(t) {
 			out = out.with(t)
 			continue
-		} else if t.Text.Leading() == pathMark {
-			out = out.with(Term{Text: pathText, At: t.At})
+		} else if t.Leading() == pathMark {
+			out = out.with(pathText.Term().placed(t.At))
 			continue
 		}
-		for _, blurred := range Of(t.Text).Blurred() {
+		for _, blurred := range (Value{t}).Blurred() {
 			out = out.with(blurred.placed(t.At))
 		}
 	}
@@ -288,8 +296,8 @@ func (v Value) Widened() Value {
 // String lists the terms in a fixed order.
 func (v Value) String() string {
 	var terms []string
-	for _, t := range slices.SortedFunc(slices.Values(v), func(x, y Term) int { return cmp.Or(cmp.Compare(x.At, y.At), cmp.Compare(x.Text, y.Text)) }) {
-		switch s := t.Text.String(); {
+	for _, t := range slices.SortedFunc(slices.Values(v), func(x, y Term) int { return cmp.Or(cmp.Compare(x.At, y.At), cmp.Compare(x.Text(), y.Text())) }) {
+		switch s := t.Text().String(); {
 		case t.At == MapKey:
 			terms = append(terms, "key:"+s)
 		case t.At != Anywhere:

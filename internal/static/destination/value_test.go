@@ -13,7 +13,7 @@ import (
 func parse(s string) (v Value) {
 	for i, element := range strings.Split(s, ",") {
 		for alternative := range strings.SplitSeq(element, "|") {
-			t := Term{Text: text(alternative).trim()}
+			t := text(alternative).trim().Term()
 			if strings.Contains(s, ",") {
 				t.At = PlaceOfIndex(int64(i))
 			}
@@ -69,7 +69,7 @@ func TestConditionsKeepAllThatMayPass(t *testing.T) {
 var someValue = rapid.Custom(func(t *rapid.T) (v Value) {
 	texts := []string{"", "a", "b", "c", "localhost:1", "a.test:1", "https://a.test/", "https://b.test/", "{input}", "{number}"}
 	for _, s := range rapid.SliceOfN(rapid.SampledFrom(texts), 0, 8).Draw(t, "texts") {
-		v = v.with(Term{Text: text(s), At: Place(rapid.IntRange(0, 2).Draw(t, "place"))})
+		v = v.with(text(s).Term().placed(Place(rapid.IntRange(0, 2).Draw(t, "place"))))
 	}
 	return v
 })
@@ -89,15 +89,14 @@ func TestUnionIsAJoin(t *testing.T) {
 func TestWhatDoesNotFitIsLostAndStaysSo(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		x, y, room := someValue.Draw(t, "x"), someValue.Draw(t, "y"), rapid.IntRange(1, 4).Draw(t, "room")
-		var sorter Sorter
-		sum, _ := sorter.Added(nil, x, room)
-		sum, _ = sorter.Added(sum, y, room)
+		sum, _ := Value(nil).Added(x, room)
+		sum, _ = sum.Added(y, room)
 		for _, term := range x.Union(y) {
-			if !slices.Contains(sum, term) && !sum.Has(Lost) && (!sum.Has(Words) || term.Thing != 0) {
-				t.Fatalf("%s lacks %s", sum, term.Text)
+			if !slices.Contains(sum, term) && !sum.Has(Lost) && (!sum.Has(Words) || term.Thing() != 0) {
+				t.Fatalf("%s lacks %s", sum, term.Text())
 			}
 		}
-		if again, _ := sorter.Added(sum, x.Union(y), room); !slices.Equal(again, sum) {
+		if again, _ := sum.Added(x.Union(y), room); !slices.Equal(again, sum) {
 			t.Fatalf("%s became %s", sum, again)
 		}
 	})
@@ -110,15 +109,15 @@ func TestALongSumKeepsEachTermOnceAndInOrder(t *testing.T) {
 		for _, numbers := range rapid.SliceOfN(rapid.SliceOfN(rapid.IntRange(0, 300), 0, 80), 1, 8).Draw(t, "values") {
 			var v Value
 			for _, n := range numbers {
-				term := Term{Text: Text(strconv.Itoa(n / 3)), At: Place(n % 3)}
+				term := Text(strconv.Itoa(n / 3)).Term().placed(Place(n % 3))
 				v, want = v.with(term), want.with(term)
 			}
 			before := slices.Clone(v[:cap(v)])
 			sum.Add(v)
-			if sum.Put(Term{Text: "put"}); !slices.Equal(v[:cap(v)], before) {
+			if sum.Put(Text("put").Term()); !slices.Equal(v[:cap(v)], before) {
 				t.Fatalf("the sum wrote to %s", v)
 			}
-			want = want.with(Term{Text: "put"})
+			want = want.with(Text("put").Term())
 		}
 		if !slices.Equal(sum.Value(), want) {
 			t.Fatalf("got %s, want %s", sum.Value(), want)

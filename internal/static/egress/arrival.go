@@ -1,10 +1,6 @@
 package egress
 
-import (
-	"iter"
-
-	"github.com/zerotelemetry/zerotelemetry/internal/static/summary"
-)
+import "github.com/zerotelemetry/zerotelemetry/internal/static/summary"
 
 // An arrival is a route that has reached an operation.
 type arrival struct {
@@ -47,17 +43,6 @@ func (a arrival) state() (n int) {
 // A departure is an arrival at each of some operations.
 type departure struct {
 	arrival
-	to []edge
-}
-
-func arrivals(level []departure) iter.Seq[arrival] {
-	return func(yield func(arrival) bool) {
-		for _, d := range level {
-			for _, d.edge = range d.to {
-				if !yield(d.arrival) {
-					return
-				}
-			}
-		}
-	}
+	to     []edge
+	mayEnd bool // at one of them
 }

@@ -1,8 +1,6 @@
 package egress
 
 import (
-	"slices"
-
 	"github.com/zerotelemetry/zerotelemetry/internal/static/summary"
 )
 
@@ -15,15 +13,17 @@ type (
 type body struct {
 	*summary.Body
 	pkg       *summary.Package
+	named     []int32 // see [outline]
 	name      *name
 	isRoot    bool // it is in the package in hand
 	isOwn     bool // it is in that package's module
 	receiver  *dynamicType
-	isByName  bool   // reflection may call it
+	isByName  bool // reflection may call it
+	hasHubs   bool
 	order     int32  // in which it was reached
 	label     int32  // of its steps, once a route has passed
 	firstOp   uint32 // the number of its first operation in the program
-	functions []*function
+	functions []function
 }
 
 func (b *body) String() string {
@@ -56,39 +56,49 @@ func (p point) isPruned() bool { return p.body.Scopes[p.op().Scope].Is(summary.P
 // A function is a declared function or a closure.
 type function struct {
 	summary.Scope
-	body     *body
-	scope    uint16
-	params   []ref // by index; None if nothing uses it
-	returns  []ref
-	uses     []ref // of a closure: the operations that make or call it
-	hasSink  bool
-	canSend  bool
-	rank     int // from 1, in the order in which functions were found to send
-	anyCall  *frame
-	searches [2]*search // for its callers, as for one that cannot send and for one that can
-	shared   int        // its frames under shared origins
+	body      *body
+	scope     uint16
+	params    []ref // by index; None if nothing uses it
+	returns   []ref
+	uses      []ref // of a closure: the operations that make or call it
+	fewParams [4]ref
+	takesText bool
+	hasSink   bool
+	canSend   bool
+	rank      int // from 1, in the order in which functions were found to send
+	anyCall   *frame
+	searches  [2]*search // for its callers, as for one that cannot send and for one that can
+	shared    int        // its frames under shared origins
 }
 
 func (b *body) function(scope uint16) *function {
 	if b.functions == nil {
-		for i, s := range b.Scopes {
-			b.functions = append(b.functions, &function{Scope: s, body: b, scope: uint16(i)})
-		}
-		for i := range b.Ops {
-			switch op, fn := &b.Ops[i], b.functions[b.Ops[i].Scope]; {
-			case op.Code == summary.Param:
-				fn.params = append(fn.params, make([]ref, max(int(op.N)+1-len(fn.params), 0))...)
-				fn.params[op.N] = ref(i)
-			case isSink(op):
-				fn.hasSink = true
-			case op.Code == summary.Return:
-				fn.returns = append(fn.returns, ref(i))
-			case (op.Code == summary.Func || op.Code == summary.Call) && op.N != 0:
-				b.functions[op.N].uses = append(b.functions[op.N].uses, ref(i))
+		b.findFunctions()
+	}
+	return &b.functions[scope]
+}
+
+func (b *body) findFunctions() {
+	b.functions = make([]function, len(b.Scopes))
+	for i, s := range b.Scopes {
+		b.functions[i] = function{Scope: s, body: b, scope: uint16(i)}
+	}
+	for i := range b.Ops {
+		switch op, fn := &b.Ops[i], &b.functions[b.Ops[i].Scope]; {
+		case op.Code == summary.Param:
+			if fn.params == nil {
+				fn.params = fn.fewParams[:0]
 			}
+			*grownTo(&fn.params, op.N) = ref(i)
+			fn.takesText = fn.takesText || holdsText(op)
+		case isSink(op):
+			fn.hasSink = true
+		case op.Code == summary.Return:
+			fn.returns = append(fn.returns, ref(i))
+		case (op.Code == summary.Func || op.Code == summary.Call) && op.N != 0:
+			b.functions[op.N].uses = append(b.functions[op.N].uses, ref(i))
 		}
 	}
-	return b.functions[scope]
 }
 
 func isSink(op *summary.Op) bool {
@@ -100,10 +110,6 @@ func (fn *function) param(i int) ref {
 		return fn.params[i]
 	}
 	return summary.None
-}
-
-func (fn *function) takesText() bool {
-	return slices.ContainsFunc(fn.params, func(r ref) bool { return r != summary.None && holdsText(&fn.body.Ops[r]) })
 }
 
 // returnedParam returns the parameter that a result always is, if there is one.

@@ -86,7 +86,7 @@ func (e *evaluator) writtenByFunctions(functions value, reader *node) (v value) 
 		}
 	}
 	// Setting the scheme before the host leaves the incoming one for a moment.
-	v = v.Union(found.unknown).Filter(func(t destination.Term) bool { return t.Text.Leading() != destination.Relay })
+	v = v.Union(found.unknown).Filter(func(t destination.Term) bool { return t.Leading() != destination.Relay })
 	if len(v) == 0 && e.hasSettled(reader) {
 		return emptyText
 	}

@@ -12,6 +12,7 @@ import (
 // what each sends.
 type callGraph struct {
 	*program
+	rootFrames      []*vertex
 	sends           []*send // in the order in which they were found
 	unknownPrograms []point
 }
@@ -19,7 +20,13 @@ type callGraph struct {
 // A vertex is a frame that can send.
 type vertex struct {
 	*frame
-	isRoot  bool // findings stand in it (R11)
+	isRoot      bool // findings stand in it (R11)
+	isUnderRoot bool // one of its callers is so
+
+	// These hold for one walk of the placer.
+	isRefined [2]bool // by [arrival.need]
+	routes    routeSet
+
 	callers []edge
 	callees []*vertex
 
@@ -28,19 +35,15 @@ type vertex struct {
 	passes   []*hit // its sends of an address that it was given to relay
 	staysPut bool   // it dials a Unix socket
 	isCoarse bool   // a cap merged frames beneath it
-
-	// These hold for one walk of the placer.
-	routes    routeSet
-	isRefined [2]bool // by [arrival.need]
 }
 
 // isMerged reports whether the vertex stands for many calls with different texts.
 func (v *vertex) isMerged() bool {
 	f := v.frame
-	for f.mode == oneCall && f.caller.fn.takesText() {
+	for f.mode == oneCall && f.caller.fn.takesText {
 		f = f.caller
 	}
-	return f.mode == allCalls && f.fn.takesText()
+	return f.mode == allCalls && f.fn.takesText
 }
 
 // An edge is an operation in a vertex.
@@ -86,7 +89,7 @@ func collect(e *evaluator, l leads) callGraph {
 	for _, b := range e.roots {
 		for scope := range b.Scopes {
 			if fn := b.function(uint16(scope)); l.of[fn] != nil && !fn.Is(summary.Synthetic) {
-				c.vertex(e.frameIn(fn, openTexts)).isRoot = true
+				c.addRoot(e.frameIn(fn, openTexts))
 			}
 		}
 	}
@@ -109,6 +112,11 @@ func (c *collector) vertex(f *frame) *vertex {
 		}
 	}
 	return v
+}
+
+func (c *collector) addRoot(f *frame) {
+	v := c.vertex(f)
+	v.isRoot, c.graph.rootFrames = true, append(c.graph.rootFrames, v)
 }
 
 func (c *collector) connect(e edge, to *frame) *vertex {
@@ -147,7 +155,7 @@ func (c *collector) mayReadText(e edge) (reads bool) {
 	c.ask(func(reader *node) {
 		for method := range strings.SplitSeq(string(op.Sym), ",") {
 			found := c.dispatch(c.value(e.from.frame, op.Arg(0), reader), method, reader)
-			reads = reads || found.isLost() || slices.ContainsFunc(found.targets, func(t target) bool { return t.fn.takesText() })
+			reads = reads || found.isLost() || slices.ContainsFunc(found.targets, func(t target) bool { return t.fn.takesText })
 		}
 	})
 	return reads
@@ -243,7 +251,7 @@ func (c *collector) answerFor(e edge, fn *function) {
 		if key.outer = c.around(e.from.frame, fn.Parent); fn.body.isRoot && !fn.Is(summary.Relays) && len(c.deciding[fn]) == 0 {
 			key.mode = allCalls // its own texts may decide, now that the maker's are known
 		}
-	} else if op := e.at().op(); op.Code == summary.Box && c.typeNamed(op.Sym) == fn.body.receiver {
+	} else if op := e.at().op(); op.Code == summary.Box && c.typeAt(e.at()) == fn.body.receiver {
 		key.receiver = c.node(e.from.frame, op.Arg(0))
 	}
 	c.connect(e, c.beside(e.from.frame, key))
@@ -252,7 +260,7 @@ func (c *collector) answerFor(e edge, fn *function) {
 // isAnsweredByMaker reports whether a call of an own function value can be left
 // out: it gives no text, and the frame cannot tell its callers' values apart.
 func isAnsweredByMaker(e edge, fn *function) bool {
-	return fn.body.isOwn && !fn.Is(summary.Synthetic) && !fn.takesText() && (fn.method() == "" || e.from.mode == allCalls)
+	return fn.body.isOwn && !fn.Is(summary.Synthetic) && !fn.takesText && (fn.method() == "" || e.from.mode == allCalls)
 }
 
 // isDeferred reports whether a call is judged only if a parameter decides (R10).
@@ -286,14 +294,14 @@ func (c *collector) frameFor(e edge, t target) *frame {
 	given := make([]value, len(t.fn.params))
 	isAlike := func(f *frame) bool {
 		for i, param := range t.fn.params {
-			if f.nodes[param] == nil {
+			if f.nodes.at(param) == nil {
 				continue
 			} else if given[i] == nil {
 				c.ask(func(reader *node) {
 					given[i] = c.param(&frame{frameKey: frameKey{fn: t.fn, caller: e.from.frame, call: e.ref, receiver: t.receiver}}, param, reader)
 				})
 			}
-			if !slices.Equal(given[i], f.nodes[param].value) {
+			if !slices.Equal(given[i], f.nodes.at(param).value) {
 				return false
 			}
 		}
@@ -308,7 +316,7 @@ func (c *collector) frameFor(e edge, t target) *frame {
 		}
 	}
 	f := c.enter(e.from.frame, e.ref, t)
-	if f.mode == allCalls && t.fn.scope == 0 && t.fn.takesText() && e.at().op().Code == summary.Call {
+	if f.mode == allCalls && t.fn.scope == 0 && t.fn.takesText && e.at().op().Code == summary.Call {
 		return c.frameAt(e.at(), t.fn)
 	}
 	return f
@@ -331,7 +339,7 @@ func (c *collector) askCallers(param point) {
 	var unseen value
 	c.ask(func(reader *node) { unseen = c.value(c.frameIn(fn, unseenCalls), param.ref, reader) })
 	if !slices.Equal(unseen, nilValue) && (c.importable || !slices.Equal(unseen, aboveValue)) {
-		c.vertex(c.frameIn(fn, unseenCalls)).isRoot = true
+		c.addRoot(c.frameIn(fn, unseenCalls))
 	}
 }
 
@@ -342,13 +350,13 @@ func (c *collector) askCaller(call *deferredCall, param point) {
 	}
 	var given value
 	c.ask(func(reader *node) { given = c.value(call.from.frame, call.at().op().Arg(int(param.op().N)), reader) })
-	if slices.ContainsFunc(given, func(t destination.Term) bool { return t.Text.Leading() != destination.Param }) || param.op().N == 0 {
+	if slices.ContainsFunc(given, func(t destination.Term) bool { return t.Leading() != destination.Param }) || param.op().N == 0 {
 		call.isMade = true
 		c.connect(call.edge, c.frameFor(call.edge, call.target))
 		return
 	}
 	for _, t := range given {
-		for hole := range t.Text.Holes {
+		for hole := range t.Text().Holes {
 			if hole.Kind == destination.Param {
 				c.decides(hole.Key)
 			}

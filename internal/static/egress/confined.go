@@ -20,13 +20,13 @@ const maxHoldings = 48
 // put in no field, collection or interface, so nothing else can change it (R7).
 // Those that [evaluator.initial] accounts for are left out.
 func (e *evaluator) confined(id int32) (stores []holding, ok bool) {
-	if known, isKnown := e.confinements[id]; isKnown {
-		return known, known != nil
+	made := &e.things[id]
+	if made.hasConfinement {
+		return made.confinement, made.confinement != nil
 	}
-	e.confinements[id] = nil
-	made := e.things[id]
+	made.hasConfinement = true
 	stores = []holding{}
-	held := []holding{{at: made.at(), frame: made.frame}}
+	held := append(make([]holding, 0, 8), holding{at: made.at(), frame: made.frame})
 	add := func(h holding) {
 		if h.at.ref != summary.None && !slices.Contains(held, h) {
 			held = append(held, h)
@@ -55,7 +55,7 @@ func (e *evaluator) confined(id int32) (stores []holding, ok bool) {
 			case op.Code == summary.Call && op.N == 0 && e.named(user.at) != nil:
 				for j, arg := range op.Args {
 					if fn := e.named(user.at); arg == h.at.ref {
-						add(holding{at: point{fn.body, fn.param(j)}, given: &user})
+						add(holding{at: point{fn.body, fn.param(j)}, given: new(user)})
 					}
 				}
 			case op.Code == summary.Return && op.Scope == 0 && (h.given != nil || h.frame.fn.scope == 0 && h.frame.mode == oneCall):
@@ -83,7 +83,7 @@ func (e *evaluator) confined(id int32) (stores []holding, ok bool) {
 	if slices.ContainsFunc(returners, func(f *frame) bool { return slices.Contains(lenders, f) }) {
 		return nil, false
 	}
-	e.confinements[id] = stores
+	made.confinement = stores
 	return stores, true
 }
 

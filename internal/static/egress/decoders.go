@@ -46,8 +46,7 @@ func (e *evaluator) mayBeDecoded(t *dynamicType) bool {
 }
 
 // decoded returns what decoders store in a field (R8).
-func (e *evaluator) decoded(owner symbol, load *summary.Op, reader *node) value {
-	t := e.typeNamed(owner)
+func (e *evaluator) decoded(t *dynamicType, load *summary.Op, reader *node) value {
 	if t == nil {
 		return nil
 	}
@@ -56,7 +55,7 @@ func (e *evaluator) decoded(owner symbol, load *summary.Op, reader *node) value 
 		return nil
 	}
 	key := t.Fields[i].Key
-	isTagged := e.isTagged(owner, load)
+	isTagged := t.isTagged(load)
 	if !isTagged && e.isSettingsTree(t) {
 		key = ""
 	}
@@ -76,11 +75,11 @@ func (e *evaluator) decoded(owner symbol, load *summary.Op, reader *node) value 
 }
 
 func isVague(t destination.Term) bool {
-	return t == computedValue[0] || t == lostValue[0] || t.Text.Leading() == destination.Words
+	return t == computedValue[0] || t == lostValue[0] || t.Leading() == destination.Words
 }
 
-func (e *evaluator) isTagged(owner symbol, load *summary.Op) bool {
-	return slices.ContainsFunc(e.typeNamed(owner).Fields, func(f summary.Field) bool {
+func (t *dynamicType) isTagged(load *summary.Op) bool {
+	return slices.ContainsFunc(t.Fields, func(f summary.Field) bool {
 		return f.Slot == load.Sym && !strings.HasSuffix(string(f.Slot), "."+f.Key)
 	})
 }
@@ -91,7 +90,7 @@ func (e *evaluator) sourcesOf(t *dynamicType, except string, reader *node) value
 	if !e.mayBeDecoded(t) {
 		return nil
 	}
-	return e.read(e.memo(memoKey{question: askDecoded, typ: t, slot: symbol(except)}, e.roots[0], func(self *node) (v value) {
+	return e.read(e.memo(memoKey{question: askDecoded, typ: t, slot: e.name(symbol(except))}, e.roots[0], func(self *node) (v value) {
 		for i, h := range e.holdersOf(t) {
 			if e.exceeds(tooManyHolders, i+1, self.in) {
 				v = v.Union(lostValue)
@@ -136,6 +135,8 @@ func decodesAny(decoder symbol, formats string) bool {
 // The search for what a decoder reads looks at this many operations.
 const maxSourceSearch = 96
 
+func firstFew(points []point) []point { return points[:min(len(points), maxSourceSearch/8)] }
+
 // sourceOf returns the origins of what a Fill reads. They only name a value
 // that is unproven in any case, so a short search does, with no frames.
 func (e *evaluator) sourceOf(fill point, reader *node) (v value) {
@@ -150,7 +151,7 @@ func (e *evaluator) sourceOf(fill point, reader *node) (v value) {
 			v = valueFrom(observed.Request, "")
 		case op.Code == summary.Param:
 			isCallers = isCallers || at.body.isRoot && at.function().Is(summary.Visible)
-			for _, call := range e.usesOf(at.function(), summary.Call) {
+			for _, call := range firstFew(e.usesOf(at.function(), summary.Call)) {
 				next = append(next, call.arg(int(op.N)))
 			}
 		case op.Code == summary.Result && at.arg(0).op().Code == summary.Call && e.named(at.arg(0)) != nil:
@@ -159,7 +160,7 @@ func (e *evaluator) sourceOf(fill point, reader *node) (v value) {
 				next = append(next, point{fn.body, r}.arg(0))
 			}
 		case op.Code == summary.Load && !op.Has(summary.Foreign):
-			for _, store := range e.mentionsOf(op.Sym, summary.Store) {
+			for _, store := range firstFew(e.mentions(e.nameAt(at), summary.Store)) {
 				next = append(next, store.arg(1))
 			}
 		default:
@@ -167,7 +168,9 @@ func (e *evaluator) sourceOf(fill point, reader *node) (v value) {
 				next = append(next, at.arg(arg))
 			}
 		}
-		seen = distinct.Append(seen, next[:min(len(next), maxSourceSearch/8)]...)
+		if len(seen) < maxSourceSearch {
+			seen = distinct.Append(seen, firstFew(next)...)
+		}
 	}
 	if len(v) == 0 && isCallers {
 		return aboveValue
@@ -182,7 +185,7 @@ func (e *evaluator) sourceOf(fill point, reader *node) (v value) {
 func keyed(sources value, fill point) (v value) {
 	decoder, _ := fill.op().Sym.Split()
 	for _, t := range sources {
-		hole, _ := t.Text.Lone()
+		hole, _ := t.Text().Lone()
 		switch o := hole.Origin(); {
 		case hole.Kind == destination.Above || t == computedValue[0]:
 			v = v.Union(value{t})
@@ -207,7 +210,7 @@ const maxKeyParts = 5
 // beneath returns the origins of a field, given those of its struct.
 func beneath(sources value, key string) (v value) {
 	for _, t := range sources {
-		hole, _ := t.Text.Lone()
+		hole, _ := t.Text().Lone()
 		o := hole.Origin()
 		variable, isVariable := strings.CutPrefix(key, "$")
 		flag, isFlag := strings.CutPrefix(key, "-")

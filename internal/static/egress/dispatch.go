@@ -50,19 +50,19 @@ func (e *evaluator) dispatchInto(r *resolution, v value, method string, reader *
 	for _, t := range v {
 		if t.IsYielded() {
 			continue
-		} else if t.Thing == 0 {
-			if r.isDefault = r.isDefault || t.Text == ""; t.Text != "" && t.Text.Leading() != destination.Nil && !t.IsProxy() {
+		} else if t.Thing() == 0 {
+			if r.isDefault = r.isDefault || t.Text() == ""; t.Text() != "" && t.Leading() != destination.Nil && !t.IsProxy() {
 				r.unknown = r.unknown.Union(value{t}.Blurred())
 			}
 			continue
-		} else if slices.Contains(r.seen, t.Thing) {
+		} else if slices.Contains(r.seen, t.Thing()) {
 			continue
 		}
-		r.seen = append(r.seen, t.Thing)
-		made := e.things[t.Thing]
+		r.seen = append(r.seen, t.Thing())
+		made := e.things[t.Thing()]
 		switch op := made.at().op(); op.Code {
 		case summary.Alloc: // of a type that has no summaries, or of a type parameter
-			if typ := e.typeNamed(op.Sym); typ == nil || !typ.isBoxed {
+			if typ := e.typeAt(made.at()); typ == nil || !typ.isBoxed {
 				r.unknown = r.unknown.Union(computedValue)
 			}
 		case summary.Func:
@@ -75,11 +75,13 @@ func (e *evaluator) dispatchInto(r *resolution, v value, method string, reader *
 			}
 		case summary.Box:
 			contents := e.node(made.frame, op.Arg(0))
-			typ := e.typeNamed(op.Sym)
+			typ := e.typeAt(made.at())
 			if method == "" || typ == nil || !e.lookUp(r, typ, method, contents, 0, reader) && op.Has(summary.Opaque) {
 				inner := e.read(contents, reader)
 				if !op.Has(summary.Opaque) {
-					inner = inner.Filter(func(t destination.Term) bool { return t.Thing != 0 && e.things[t.Thing].at().op().Code == summary.Func })
+					inner = inner.Filter(func(t destination.Term) bool {
+						return t.Thing() != 0 && e.things[t.Thing()].code == summary.Func
+					})
 				}
 				e.dispatchInto(r, inner, method, reader)
 			}
@@ -111,11 +113,11 @@ func (e *evaluator) lookUp(r *resolution, typ *dynamicType, method string, recei
 
 // embedded returns the node of an embedded field.
 func (e *evaluator) embedded(outer *node, slot symbol) *node {
-	key := memoKey{question: askEmbedded, slot: slot, base: outer}
+	key := memoKey{question: askEmbedded, slot: e.name(slot), base: outer}
 	if n := e.memos[key]; n != nil {
 		return n
 	}
 	return e.memo(key, outer.in, func(self *node) value {
-		return e.field(nil, e.read(outer, self), &summary.Op{Sym: slot, Class: summary.Object}, self)
+		return e.field(nil, e.read(outer, self), &summary.Op{Sym: slot, Class: summary.Object}, key.slot, self)
 	})
 }

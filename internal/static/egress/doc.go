@@ -9,7 +9,8 @@
 //	place      place.go     the operation that answers for each send, and its routes
 //	publish    publish.go   findings with their chains and messages
 //
-// The middle stages ask an evaluator, which works backwards from an operation
+// A driver may leave functions to be lowered when the linker asks for them
+// (prefetch.go). The middle stages ask an evaluator, which works backwards from an operation
 // and only on demand. Its solver knows nothing of Go.
 //
 // # Values

@@ -2,28 +2,21 @@ package egress
 
 import (
 	"go/ast"
-	"go/token"
 	"go/types"
 	"sync"
 
+	"github.com/zerotelemetry/zerotelemetry/internal/static/destination"
 	"github.com/zerotelemetry/zerotelemetry/internal/static/lower"
 	"github.com/zerotelemetry/zerotelemetry/internal/static/observed"
 	"github.com/zerotelemetry/zerotelemetry/internal/static/stubs"
 	"github.com/zerotelemetry/zerotelemetry/internal/static/summary"
 )
 
-// Unit is one type-checked package.
-type Unit struct {
-	Fset   *token.FileSet
-	Files  []*ast.File // parsed with comments
-	Pkg    *types.Package
-	Info   *types.Info // with at least the maps of NewInfo
-	Module string
-	// Reported says that the package's findings are shown. Its facts then list
-	// them, so that its importers do not show them again.
-	Reported bool
-	// Linked holds the values that -ldflags -X gives, by "import/path.name".
-	Linked map[string]string
+// Unit is one type-checked package, with at least the maps of [NewInfo].
+type Unit = lower.Unit
+
+// A Build is what a package is solved among.
+type Build struct {
 	// Import returns the summaries of a direct or indirect dependency, and nil
 	// for the standard library, which a table models.
 	Import func(path string) *summary.Package
@@ -87,26 +80,32 @@ func (a *Analysis) reported() *Analysis {
 }
 
 func (a *Analysis) run() {
-	u := a.unit
-	lowered := lower.Package(lower.Unit{Fset: u.Fset, Files: u.Files, Pkg: u.Pkg, Info: u.Info, Module: u.Module, Reported: u.Reported, Linked: u.Linked, Import: u.Import})
+	lowered := lower.Package(a.unit)
 	if a.facts = lowered.Draft.Seal(); !a.unit.Reported {
 		return
 	}
 	a.observed = &observed.Package{Path: a.facts.Path, Module: a.facts.Module, Imports: lowered.Imports, Directives: lowered.Directives}
 	if a.facts.CanSend {
-		a.solve(lowered.Spans)
+		budget := newLedger(a.limits)
+		solve(a.facts, Build{Import: a.unit.Import}, func(site int32) observed.Span { return lowered.Spans[site] }, a.observed, budget)
+		a.losses = budget.list()
 	}
 }
 
+// Solve is for a driver that lowers packages itself. It gives root its report, and adds its sends to seen.
+func Solve(root *summary.Package, build Build, spanOf func(site int32) observed.Span, seen *observed.Package) {
+	solve(root, build, spanOf, seen, newLedger(defaultLimits))
+}
+
 // solve runs the stages that the package doc lists.
-func (a *Analysis) solve(spans []observed.Span) {
-	budget := newLedger(a.limits)
-	linked := link(a.facts, a.unit)
+func solve(root *summary.Package, build Build, spanOf func(site int32) observed.Span, seen *observed.Package, budget *ledger) {
+	defer destination.Hold()()
+	linked := link(root, build)
 	defer linked.release()
 	values := newEvaluator(linked, budget)
 	graph := collect(values, findLeads(values))
 	placed := place(graph, budget)
-	publish(a.observed, placed, spans)
-	a.observed.OverBudget, a.losses = budget.isSpent, budget.list()
-	a.facts = a.facts.Reporting(placed.digests(), budget.steps > costlySteps || linked.isPartial, linked.isPartial)
+	publish(seen, placed, spanOf)
+	seen.OverBudget = budget.isSpent
+	root.Report = summary.NewReport(placed.digests(), budget.steps > costlySteps || linked.isPartial, linked.isPartial)
 }

@@ -13,20 +13,19 @@ type evaluator struct {
 	*program
 	solver
 
-	frames    map[frameKey]*frame
-	origins   map[frameKey]*origin
-	merges    int // calls that were given a frame for all calls, for want of room
-	things    []thing
-	thingIDs  map[thing]int32
-	open      map[string]point // the parameter of each Param hole
-	constants map[constant]value
-	memos     map[memoKey]*node
-	flows     map[flowKey]*flow
-	hubs      map[hub]bool
-	spare     []track
-	holders   map[*dynamicType][]holder
+	frames                       map[frameKey]*frame
+	origins                      map[frameKey]*origin
+	merges                       int // calls that were given a frame for all calls, for want of room
+	things                       []numberedThing
+	open                         map[string]point // the parameter of each Param hole
+	constants                    map[symbol]value
+	memos                        map[memoKey]*node
+	flows                        map[flowKey]*flow
+	hubs                         map[hub]bool
+	spareTracks, spareLongTracks spareTracks
+	holders                      map[*dynamicType][]holder
 
-	confinements map[int32][]holding // by thing; nil if it is not confined
+	computeOperation func(self *node) value
 }
 
 // A thing is a struct, function or interface value: what one operation makes in one frame.
@@ -37,21 +36,26 @@ type thing struct {
 
 func (t thing) at() point { return point{t.frame.fn.body, t.ref} }
 
-type constant struct {
-	kind int32
-	text symbol
+// A numberedThing keeps at hand what is asked of it most.
+type numberedThing struct {
+	thing
+	named          int32 // see [outline]
+	code           summary.Code
+	isOpaque       bool
+	hasConfinement bool
+	confinement    []holding // nil if it is not confined
 }
 
 // A memoKey names a node that belongs to no operation.
 type memoKey struct {
-	question question
-	slot     symbol
-	thing    int32
+	slot     *name
 	base     *node
 	typ      *dynamicType
+	thing    int32
+	question question
 }
 
-type question uint8
+type question int32
 
 const (
 	askInitial question = iota
@@ -61,19 +65,20 @@ const (
 )
 
 func newEvaluator(p *program, l *ledger) *evaluator {
-	return &evaluator{
+	e := &evaluator{
 		program: p, solver: solver{ledger: l},
-		frames: map[frameKey]*frame{}, origins: map[frameKey]*origin{}, things: make([]thing, 1), thingIDs: map[thing]int32{},
-		open: map[string]point{}, constants: map[constant]value{}, memos: map[memoKey]*node{}, flows: map[flowKey]*flow{}, hubs: map[hub]bool{},
-		confinements: map[int32][]holding{},
+		frames: map[frameKey]*frame{}, origins: map[frameKey]*origin{}, things: make([]numberedThing, 1),
+		open: map[string]point{}, constants: map[symbol]value{}, memos: map[memoKey]*node{}, flows: map[flowKey]*flow{}, hubs: map[hub]bool{},
 	}
+	e.computeOperation = func(self *node) value { return e.compute(self.frame, self.ref, self) }
+	return e
 }
 
 func (e *evaluator) memo(key memoKey, in *body, compute func(self *node) value) *node {
 	n := e.memos[key]
 	if n == nil {
-		n = &node{in: in, compute: compute}
-		e.memos[key] = n
+		n = e.spareNodes.take()
+		n.in, n.compute, e.memos[key] = in, compute, n
 	}
 	return n
 }
@@ -84,14 +89,15 @@ func (e *evaluator) value(f *frame, r ref, reader *node) value {
 	switch op.Code {
 	case 0:
 		return computedValue
-	case summary.Const, summary.Hole:
-		key := constant{op.N, op.Sym}
-		if e.constants[key] == nil && op.Code == summary.Const {
-			e.constants[key] = destination.Of(destination.Text(string(op.Sym)))
-		} else if e.constants[key] == nil {
-			e.constants[key] = destination.OfHole(destination.Kind(op.N))
+	case summary.Hole:
+		return destination.OfHole(destination.Kind(op.N))
+	case summary.Const:
+		v := e.constants[op.Sym]
+		if v == nil {
+			v = destination.Of(destination.Text(op.Sym))
+			e.constants[op.Sym] = v
 		}
-		return e.constants[key]
+		return v
 	}
 	return e.read(e.node(f, r), reader)
 }
@@ -116,20 +122,18 @@ func (e *evaluator) node(f *frame, r ref) *node {
 	if op.Scope != f.fn.scope {
 		f = e.around(f, op.Scope)
 	}
-	n := f.nodes[r]
+	n := f.nodes.at(r)
 	if n != nil {
 		return n
 	}
-	n = &node{in: f.fn.body, compute: func(self *node) value { return e.compute(f, r, self) }}
+	n = e.spareNodes.take()
+	n.in, n.compute, n.frame, n.ref = f.fn.body, e.computeOperation, f, r
 	if op.Code == summary.Apply && op.Sym == appendFunction {
 		n.widen = value.Loosened
 	} else if op.Code == summary.Apply && destination.Functions[string(op.Sym)].Builds {
 		n.widen = value.Widened
 	}
-	if f.nodes == nil {
-		f.nodes = map[ref]*node{}
-	}
-	f.nodes[r] = n
+	f.nodes.add(n)
 	return n
 }
 
@@ -176,11 +180,11 @@ func (e *evaluator) compute(f *frame, r ref, self *node) (v value) {
 	case summary.Written:
 		return e.writtenByFunctions(arg(0), self)
 	case summary.Alloc, summary.Func, summary.Box:
-		return e.thing(thing{f, r})
+		return destination.OfThing(e.thingOf(self))
 	case summary.Assert:
 		return orMissing(e.asserted(arg(0), op, self), op)
 	case summary.Load:
-		return e.load(f, op, self)
+		return e.load(f, r, self)
 	case summary.Result:
 		return e.result(f, op, self)
 	}
@@ -242,24 +246,25 @@ func (e *evaluator) concat(f *frame, parts []ref, self *node) value {
 		if i > last && sum.IsComplete() {
 			return destination.Concat(sum, destination.Path)
 		}
-		sum, _ = e.sorter.Added(nil, destination.Concat(sum, e.unwrapped(e.value(f, parts[i], self), self)), e.limits[tooManyTerms]+1)
+		sum, _ = value(nil).Added(destination.Concat(sum, e.unwrapped(e.value(f, parts[i], self), self)), e.limits[tooManyTerms]+1)
 	}
 	return sum
 }
 
-func (e *evaluator) thing(t thing) value {
-	id, ok := e.thingIDs[t]
-	if !ok {
-		id = int32(len(e.things))
-		e.things, e.thingIDs[t] = append(e.things, t), id
+// thingOf numbers what the operation of a node makes.
+func (e *evaluator) thingOf(n *node) int32 {
+	if n.thing == 0 {
+		op := &n.in.Ops[n.ref]
+		made := numberedThing{thing: thing{n.frame, n.ref}, named: n.in.named[n.ref], code: op.Code, isOpaque: op.Code == summary.Box && op.Has(summary.Opaque)}
+		n.thing, e.things = int32(len(e.things)), append(e.things, made)
 	}
-	return destination.OfThing(id)
+	return n.thing
 }
 
 // boxOf returns the interface value that a term is, if it is one.
 func (e *evaluator) boxOf(t destination.Term) (box thing, op *summary.Op) {
-	if box = e.things[t.Thing]; t.Thing != 0 && box.at().op().Code == summary.Box {
-		return box, box.at().op()
+	if made := &e.things[t.Thing()]; made.code == summary.Box {
+		return made.thing, made.at().op()
 	}
 	return thing{}, nil
 }
@@ -274,17 +279,14 @@ func (e *evaluator) contentsOf(box thing, at destination.Place, reader *node) va
 
 // unwrapped takes the values that the tables stand in for out of their interfaces.
 func (e *evaluator) unwrapped(v value, reader *node) value {
-	isWrapped := func(t destination.Term) bool {
-		_, op := e.boxOf(t)
-		return op != nil && op.Has(summary.Opaque)
-	}
+	isWrapped := func(t destination.Term) bool { return e.things[t.Thing()].isOpaque }
 	if !slices.ContainsFunc(v, isWrapped) {
 		return v
 	}
 	var out destination.Sum
 	for _, t := range v {
 		if isWrapped(t) {
-			out.Add(e.contentsOf(e.things[t.Thing], t.At, reader))
+			out.Add(e.contentsOf(e.things[t.Thing()].thing, t.At, reader))
 		} else {
 			out.Put(t)
 		}
@@ -296,7 +298,7 @@ func (e *evaluator) asserted(v value, op *summary.Op, reader *node) value {
 	var out destination.Sum
 	for _, t := range v {
 		switch box, boxOp := e.boxOf(t); {
-		case boxOp == nil && t.Thing != 0 && holdsText(op), op.Class == summary.Object && t.Text.IsLiteral(), op.Class == summary.Text && t.At == destination.MapKey:
+		case boxOp == nil && t.Thing() != 0 && holdsText(op), op.Class == summary.Object && t.Text().IsLiteral(), op.Class == summary.Text && t.At == destination.MapKey:
 		case boxOp == nil, op.Class >= summary.Callable && boxOp.Sym != op.Sym:
 			out.Put(t) // or it is an element of the list that was asserted
 		case boxOp.Sym == op.Sym || boxOp.Has(summary.Opaque):

@@ -9,6 +9,8 @@ type fan struct {
 	expanded int // of frames
 	callers  []edge
 
+	isUnderRoot bool // as of a vertex
+
 	// These hold for one walk of the placer, by the state of the arrival.
 	routes    [arrivalStates]routeSet
 	isRefined [arrivalStates]bool

@@ -36,9 +36,9 @@ type flow struct {
 	passesSink bool // it has been given to a function that sends
 	isGeneric  bool // it has entered a generic function, where any class may hold a slice
 
-	track
+	*track       // nil while it has no visits
 	done     int // of the trail
-	escapes  map[use]bool
+	escapes  numberSet
 	current  int // in trail: the visit that is being followed
 	passages map[*function]*passage
 	changed  bool
@@ -99,7 +99,7 @@ func (e *evaluator) flowOf(key flowKey) *flow {
 		e.flows[key] = f
 		e.atRoundEnd(func() {
 			f.dropTrail()
-			f.escapes = nil
+			f.escapes = numberSet{}
 		})
 		f.signal.compute = func(*node) value {
 			switch {
@@ -130,8 +130,8 @@ func (f *flow) run() {
 	if f.running {
 		return
 	}
-	for f.running = true; f.done < len(f.trail); {
-		v := f.trail[f.done].visit
+	for f.running = true; f.track != nil && f.done < len(f.trail); {
+		v := f.trail[f.done].visit()
 		switch f.current, f.done = f.done, f.done+1; {
 		case v.state&backward != 0:
 			f.stepBack(v)
@@ -184,11 +184,11 @@ func (f *flow) use(u use) {
 }
 
 func (f *flow) escape(u use) {
-	if u.escapes = true; !f.escapes[u] {
-		if f.escapes == nil {
-			f.escapes = map[use]bool{}
-		}
-		f.escapes[u] = true
+	number := visit{at: u.at, handed: u.handed}.number()
+	if u.toAbove {
+		number++
+	}
+	if u.escapes = true; f.escapes.add(number) {
 		f.lose(unseenCode, u.at.body)
 		f.use(u)
 	}
@@ -271,30 +271,30 @@ func (f *flow) handing(v visit, at point, to *summary.Package) point {
 }
 
 func (f *flow) enterSlot(v visit) {
-	op := v.at.op()
+	op, slot := v.at.op(), f.nameAt(v.at)
 	path, name := op.Sym.Split()
 	if path == f.root.Path && f.root.Name != "main" && token.IsExported(name[strings.LastIndexByte(name, '.')+1:]) {
 		f.goAbove()
 	}
-	if v.handed = f.handing(v, v.at, f.packages(path)); op.Has(summary.Embedded) {
+	if v.handed = f.handing(v, v.at, f.declaring(slot.entry)); op.Has(summary.Embedded) {
 		// The struct that embeds it answers to its methods.
-		if outer := f.typeNamed(ownerOf(op.Sym)); outer != nil {
+		if outer := f.typeOf(f.ownerOf(slot)); outer != nil {
 			for _, box := range f.allBoxes(outer) {
 				f.add(visit{box, v.handed, 0})
 			}
 		}
 	}
 	if f.typ != nil {
-		f.noteField(op.Sym)
+		f.noteField(slot)
 	}
 	// One visit stands for all the stores to a slot.
-	if loads := f.mentionsOf(op.Sym, summary.Load); len(loads) > 0 {
+	if loads := f.mentions(slot, summary.Load); len(loads) > 0 {
 		f.add(visit{loads[0], v.handed, v.state&inside | inSlot})
 	}
 }
 
 func (f *flow) leaveSlot(v visit) {
-	for _, load := range f.mentionsOf(v.at.op().Sym, summary.Load) {
+	for _, load := range f.mentions(f.nameAt(v.at), summary.Load) {
 		if f.canHold(load.op()) {
 			f.add(visit{load, v.handed, v.state & inside})
 		}
@@ -303,7 +303,7 @@ func (f *flow) leaveSlot(v visit) {
 
 // enterMethods follows a value to the methods of the named type that holds it.
 func (f *flow) enterMethods(v visit) {
-	if typ := f.typeNamed(v.at.op().Sym); typ != nil {
+	if typ := f.typeAt(v.at); typ != nil {
 		for i := range typ.Methods {
 			if fn := f.methodOf(typ, i); fn != nil {
 				f.add(visit{point{fn.body, fn.param(0)}, v.handed, v.state & inside})
@@ -323,7 +323,7 @@ func (f *flow) stepBack(v visit) {
 	switch op.Code {
 	case summary.Load:
 		f.enterSlot(visit{v.at, v.handed, v.state})
-		for _, store := range f.mentionsOf(op.Sym, summary.Store) {
+		for _, store := range f.mentions(f.nameAt(v.at), summary.Store) {
 			back(store.arg(1))
 		}
 	case summary.Param:

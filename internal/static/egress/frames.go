@@ -16,19 +16,45 @@ type frame struct {
 	frameKey
 	origin *origin // of a frame for one call
 	depth  int     // of calls beneath its origin
-	nodes  map[ref]*node
 	vertex *vertex // if it can send
+	nodes  nodeTable
+}
+
+// A nodeTable finds a frame's nodes. Most frames have few.
+type nodeTable struct {
+	refs [6]ref
+	few  [6]*node
+	rest map[ref]*node
+}
+
+func (t *nodeTable) at(r ref) *node {
+	for i, known := range t.refs {
+		if known == r && t.few[i] != nil {
+			return t.few[i]
+		}
+	}
+	return t.rest[r]
+}
+
+func (t *nodeTable) add(n *node) {
+	if i := slices.Index(t.few[:], nil); i >= 0 {
+		t.refs[i], t.few[i] = n.ref, n
+	} else if t.rest == nil {
+		t.rest = map[ref]*node{n.ref: n}
+	} else {
+		t.rest[n.ref] = n
+	}
 }
 
 type frameKey struct {
 	fn    *function
-	mode  mode
 	outer *frame // of a closure: the frame that made it
 
 	caller   *frame
-	call     ref   // in the caller's body
 	receiver *node // if the call is through an interface
-	isSpared bool  // by the caps
+	call     ref   // in the caller's body
+	mode     mode
+	isSpared bool // by the caps
 }
 
 // A mode says what a frame's parameters hold.
@@ -44,19 +70,32 @@ const (
 
 // An origin counts the frames that one call has led to.
 type origin struct {
-	frames int
+	frames []*function
 	// isShared says that the call stands in a frame for all calls, as most do.
 	// Its frames then count towards one cap for each function.
 	isShared bool
-	copies   map[*function]int
+}
+
+func (o *origin) copiesOf(fn *function) (count int) {
+	for _, other := range o.frames {
+		if other == fn {
+			count++
+		}
+	}
+	return count
 }
 
 func (e *evaluator) frame(key frameKey) *frame {
 	f := e.frames[key]
 	if f == nil {
-		f = &frame{frameKey: key}
-		e.frames[key] = f
+		f = e.newFrame(key)
 	}
+	return f
+}
+
+func (e *evaluator) newFrame(key frameKey) *frame {
+	f := e.spareFrames.take()
+	f.frameKey, e.frames[key] = key, f
 	return f
 }
 
@@ -115,7 +154,7 @@ func (e *evaluator) enter(caller *frame, call ref, t target) *frame {
 func (e *evaluator) frameAt(call point, fn *function) *frame {
 	f := e.frame(frameKey{fn: fn, caller: e.anywhere(call), call: call.ref, isSpared: true})
 	if f.origin == nil {
-		f.origin, f.depth = &origin{copies: map[*function]int{}, isShared: true}, farDepth
+		f.origin, f.depth = &origin{isShared: true}, farDepth
 	}
 	return f
 }
@@ -145,19 +184,18 @@ func (e *evaluator) beside(first *frame, key frameKey) *frame {
 		from = e.origins[start]
 	}
 	if from == nil {
-		from = &origin{copies: map[*function]int{}, isShared: first.mode == allCalls}
+		from = &origin{isShared: first.mode == allCalls}
 		e.origins[start] = from
 	}
 	// The calls nearest to an origin matter most, and may use more of the shared cap.
 	in := key.fn.body
-	if !e.spend(in) || from.isShared && e.exceeds(tooManyShared, key.fn.shared<<min(first.depth, farDepth)+1, in) || e.exceeds(tooManyCopies, from.copies[key.fn]+1, in) || e.exceeds(tooManyFrames, from.frames+1, in) {
+	if !e.spend(in) || from.isShared && e.exceeds(tooManyShared, key.fn.shared<<min(first.depth, farDepth)+1, in) || e.exceeds(tooManyCopies, from.copiesOf(key.fn)+1, in) || e.exceeds(tooManyFrames, len(from.frames)+1, in) {
 		e.merges++
 		e.frames[key] = e.frameIn(key.fn, allCalls)
 		return e.frames[key]
 	}
-	from.frames++
-	from.copies[key.fn]++
-	f := e.frame(key)
+	from.frames = append(from.frames, key.fn)
+	f := e.newFrame(key)
 	if f.origin, f.depth = from, first.depth+1; from.isShared {
 		key.fn.shared++
 	}
@@ -294,7 +332,7 @@ func (e *evaluator) closed(v value, reader *node) value {
 	}
 	var out destination.Sum
 	for _, t := range v {
-		if hole, _ := t.Text.Lone(); hole.Kind == destination.Param {
+		if hole, _ := t.Text().Lone(); hole.Kind == destination.Param {
 			out.Add(e.valueAnywhere(e.open[hole.Key], reader))
 		} else {
 			out.Put(t)

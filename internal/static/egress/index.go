@@ -25,10 +25,12 @@ type Index struct {
 	modules  map[string]int32
 
 	outlines []*outline // from 1
-	numbers  map[*summary.Body]int32
+	numbers  map[summary.Function]int32
 	methods  map[*summary.Type][]method
 
-	spare sync.Pool // of *tables
+	spareEntries  batch[entry]
+	spareOutlines batch[outline]
+	spare         sync.Pool // of *tables
 }
 
 // An entry stands for a symbol. Only its first fields may be read without the lock.
@@ -39,7 +41,7 @@ type entry struct {
 
 	listed   []*entry // if it is a list of methods
 	mentions []mention
-	seenBy   *outline // which has a step for it, of each kind in seenAs
+	seenBy   int32 // the outline that has a step for it, of each kind in seenAs
 	seenAs   uint8
 }
 
@@ -53,18 +55,18 @@ type links struct {
 }
 
 // An edition is the package that a path last stood for. A package has others
-// while it is being solved, and in tests.
+// in tests.
 type edition struct {
 	pkg            *summary.Package
 	number, module int32
 
-	isUsual, isImportable, isCostly bool
+	isUsual, isImportable bool
 }
 
 type mention struct {
-	in   *outline
-	ref  ref
-	kind uint8
+	outline int32
+	ref     ref
+	kind    uint8
 }
 
 // mentionKind numbers the operations that name a symbol. No function is a type.
@@ -74,11 +76,13 @@ const mentionKinds = 4
 
 // An outline is what a body adds to a program.
 type outline struct {
-	*summary.Body
-	entry      *entry
-	pkg        *summary.Package
-	first, end int32 // of its steps
-	sinks      []ref
+	summary.Function
+	pkg         *summary.Package
+	id          int32 // of its entry
+	first, end  int32 // of its steps
+	hasClosures bool
+	sinks       []ref
+	named       []int32 // by operation, the entry of its function, type or slot
 }
 
 type step struct {
@@ -105,8 +109,9 @@ const roundTrip symbol = "RoundTrip"
 func (x *Index) start() {
 	if x.entries == nil {
 		x.entries, x.paths, x.modules = map[symbol]*entry{}, map[string]int32{}, map[string]int32{}
-		x.numbers, x.methods = map[*summary.Body]int32{}, map[*summary.Type][]method{}
+		x.numbers, x.methods = map[summary.Function]int32{}, map[*summary.Type][]method{}
 		x.packages, x.outlines = make([]edition, 1), make([]*outline, 1)
+		x.entry("") // for the operations that name nothing
 	}
 }
 
@@ -116,7 +121,8 @@ func (x *Index) entry(s symbol) *entry {
 		return e
 	}
 	x.start()
-	e = &entry{id: int32(len(x.entries)), symbol: s}
+	e = x.spareEntries.take()
+	e.id, e.symbol = int32(len(x.entries)), s
 	path, text := s.Split()
 	if path != "" && text != "" {
 		if e.pathID = x.paths[path]; e.pathID == 0 {
@@ -141,7 +147,7 @@ func (x *Index) settle(pathID int32, pkg *summary.Package, isUsual bool) {
 	if current.pkg != pkg || current.number == 0 {
 		x.editions++
 		if *current = (edition{pkg: pkg, number: x.editions}); pkg != nil {
-			current.module, current.isImportable, current.isCostly = x.module(pkg.Module), isImportable(pkg.Header), pkg.IsCostly
+			current.module, current.isImportable = x.module(pkg.Module), isImportable(pkg.Header)
 		}
 	}
 	current.isUsual = current.isUsual || isUsual
@@ -151,42 +157,60 @@ func (x *Index) settle(pathID int32, pkg *summary.Package, isUsual bool) {
 func (x *Index) refresh(id int32) {
 	e, in := x.byID[id], x.packages[x.links[id].pathID]
 	fresh := links{pathID: e.pathID, edition: in.number, isInit: x.links[id].isInit}
-	if _, text := e.symbol.Split(); in.pkg != nil && in.pkg.Body(text) != nil {
-		b := in.pkg.Body(text)
-		if x.numbers[b] == 0 {
-			x.numbers[b], x.outlines = int32(len(x.outlines)), append(x.outlines, x.read(&outline{Body: b, entry: e, pkg: in.pkg}))
-		}
-		o := x.outlines[x.numbers[b]]
-		fresh.outline, fresh.first, fresh.end, fresh.hasClosures, fresh.hasSinks = x.numbers[b], o.first, o.end, len(b.Scopes) > 1, len(o.sinks) > 0
+	if fresh.outline = x.outlineOf(e, in.pkg); fresh.outline != 0 {
+		o := x.outlines[fresh.outline]
+		fresh.first, fresh.end, fresh.hasClosures, fresh.hasSinks = o.first, o.end, o.hasClosures, len(o.sinks) > 0
 	}
 	x.links[id] = fresh
 }
 
-func (x *Index) read(o *outline) *outline {
-	o.first = int32(len(x.steps))
-	defer func() { o.end = int32(len(x.steps)) }()
+// outlineOf returns 0 for a function that has no summary.
+func (x *Index) outlineOf(e *entry, pkg *summary.Package) int32 {
+	if pkg == nil {
+		return 0
+	}
+	_, text := e.symbol.Split()
+	function, ok := pkg.Function(text)
+	if !ok {
+		return 0
+	}
+	number := x.numbers[function]
+	if number == 0 {
+		o := x.spareOutlines.take()
+		o.Function, o.pkg, o.id = function, pkg, e.id
+		number, x.outlines = int32(len(x.outlines)), append(x.outlines, o)
+		x.numbers[function] = number
+		function.Read(func(b *summary.Body) { x.read(number, b) })
+	}
+	return number
+}
+
+func (x *Index) read(number int32, b *summary.Body) {
+	o := x.outlines[number]
+	o.first, o.hasClosures = int32(len(x.steps)), len(b.Scopes) > 1
 	add := func(kind stepKind, target *entry) {
-		if target.seenBy != o {
-			target.seenBy, target.seenAs = o, 0
+		if target.seenBy != number {
+			target.seenBy, target.seenAs = number, 0
 		}
 		if target.seenAs&(1<<kind) == 0 {
 			target.seenAs, x.steps = target.seenAs|1<<kind, append(x.steps, step{target.id, kind})
 		}
 	}
-	isUsed := make([]bool, len(o.Ops))
-	for i := range o.Ops {
-		if o.Ops[i].Code == summary.Result {
-			isUsed[o.Ops[i].Arg(0)] = true
+	o.named = make([]int32, len(b.Ops))
+	isUsed := make([]bool, len(b.Ops))
+	for i := range b.Ops {
+		if b.Ops[i].Code == summary.Result {
+			isUsed[b.Ops[i].Arg(0)] = true
 		}
 	}
-	for i := range o.Ops {
-		switch op := &o.Ops[i]; op.Code {
+	for i := range b.Ops {
+		switch op := &b.Ops[i]; op.Code {
 		case summary.Call, summary.Func, summary.Load, summary.Store, summary.Alloc, summary.Box:
 			if op.Sym == "" {
 				continue
 			}
 			target := x.entry(op.Sym)
-			target.mentions = append(target.mentions, mention{o, ref(i), mentionKind[op.Code]})
+			o.named[i], target.mentions = target.id, append(target.mentions, mention{number, ref(i), mentionKind[op.Code]})
 			switch {
 			case op.Code == summary.Call && !isUsed[i]:
 				add(callsForEffects, target)
@@ -203,8 +227,8 @@ func (x *Index) read(o *outline) *outline {
 			if op.Sym != "" {
 				add(invokes, x.entry(op.Sym))
 			}
-			if mayReflect(o.Body, op) {
-				x.entry(op.Sym).mentions = append(x.entry(op.Sym).mentions, mention{o, ref(i), mentionKind[op.Code]})
+			if mayReflect(b, op) {
+				x.entry(op.Sym).mentions = append(x.entry(op.Sym).mentions, mention{number, ref(i), mentionKind[op.Code]})
 			}
 			if op.Code == summary.Invoke && summary.Shape(op.N) != summary.Plain {
 				o.sinks = append(o.sinks, ref(i))
@@ -214,7 +238,7 @@ func (x *Index) read(o *outline) *outline {
 			o.sinks = append(o.sinks, ref(i))
 		}
 	}
-	return o
+	o.end = int32(len(x.steps))
 }
 
 func (x *Index) listed(list *entry) []*entry {

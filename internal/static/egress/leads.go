@@ -118,7 +118,7 @@ func (e *evaluator) findApproaches(fn *function, dynamic callers, yield func(poi
 	}
 	// An initial value that calls nothing belongs to whoever uses the variable.
 	if fn.scope == 0 && len(e.usesOf(fn, summary.Call)) == 0 && fn.body.Symbol == summary.Init && !fn.body.isRoot {
-		for _, load := range e.mentionsOf(fn.body.name.symbol, summary.Load) {
+		for _, load := range e.mentions(fn.body.name, summary.Load) {
 			yield(load, escaped)
 		}
 	}

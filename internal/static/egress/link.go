@@ -15,12 +15,18 @@ type linker struct {
 	isMain    bool
 	isVariant bool
 	queue     []int32 // in members
+
+	// These are for [Prefetch].
+	lower  func([]Lack)
+	putOff []int32 // entries
 }
 
 // A member is a function of the program. It gets a body when something asks for it.
 type member struct {
 	id, outline int32
 	body        int32 // in bodies, from 1
+	receiver    int32 // in names, from 1, if it is reached as a method of that type
+	isByName    bool
 	// isSetup says that it runs only while a package of the module is initialised,
 	// before the root can change what it sends.
 	isSetup, isScanned bool
@@ -38,22 +44,25 @@ type farStore struct {
 	loader *body
 }
 
-func link(root *summary.Package, unit Unit) *program {
-	index := cmp.Or(unit.Index, new(Index))
-	p := &program{root: root, importable: isImportable(root.Header), imported: unit.Import, index: index, bySymbol: map[symbol]*name{}, byPath: map[string]*summary.Package{}, tables: index.borrow()}
-	p.isLauncher = root.Name == "main" && p.onlyLaunches()
-	l := linker{program: p, isMain: root.Name == "main", isVariant: unit.IsVariant}
+func newLinker(root *summary.Package, build Build) *linker {
+	index := cmp.Or(build.Index, new(Index))
+	p := &program{root: root, importable: isImportable(root.Header), imported: build.Import, index: index, bySymbol: map[symbol]*name{}, byPath: map[string]*summary.Package{}, tables: index.borrow()}
+	return &linker{program: p, isMain: root.Name == "main", isVariant: build.IsVariant}
+}
+
+func link(root *summary.Package, build Build) *program {
+	l := newLinker(root, build)
+	l.isLauncher = l.isMain && l.onlyLaunches()
 	l.locked(func() {
-		l.module = index.module(root.Module)
 		for b := range root.Bodies {
-			p.roots = append(p.roots, l.reachBody(index.entry(summary.Named(root.Path, b.Name))))
+			l.roots = append(l.roots, l.reachBody(l.index.entry(summary.Named(root.Path, b.Name))))
 		}
 		l.scan()
 		l.findFarStores()
 		l.scan()
 	})
 	l.reachReflected()
-	return p
+	return l.program
 }
 
 func (l *linker) locked(link func()) {
@@ -63,8 +72,9 @@ func (l *linker) locked(link func()) {
 	for i := range l.imports {
 		l.imports[i].isSettled = false // another linker may have had the lock
 	}
-	l.outlines = l.index.outlines
+	l.outlines, l.module = l.index.outlines, l.index.module(l.root.Module)
 	link()
+	l.entries = l.index.byID
 }
 
 func isImportable(pkg summary.Header) bool {
@@ -97,6 +107,9 @@ func (l *linker) reach(id int32, isSetup bool) {
 		return
 	}
 	if known.member = -1; l.editionOf(id).number != l.index.links[id].edition {
+		if l.isLacking(id) {
+			return
+		}
 		l.index.refresh(id)
 		l.outlines = l.index.outlines
 	}
@@ -116,7 +129,7 @@ func (l *linker) reachBody(e *entry) *body {
 // call reaches what one of the module's functions calls.
 func (l *linker) call(caller member, s step) {
 	in := l.editionOf(s.target)
-	if s.kind == callsForEffects && in.isCostly && l.isOnlyForEffects(l.outlines[caller.outline].pkg, l.index.byID[s.target]) {
+	if s.kind == callsForEffects && in.module == l.module && in.pkg.IsCostly && l.isOnlyForEffects(l.outlines[caller.outline].pkg, l.index.byID[s.target]) {
 		return
 	}
 	// A package answers for its own initialisation. Main answers for all, as
@@ -161,7 +174,10 @@ func (l *linker) scan() {
 			}
 		}
 	}
-	l.queue = l.queue[:0]
+	if l.queue = l.queue[:0]; len(l.putOff) > 0 {
+		l.fetch()
+		l.scan()
+	}
 }
 
 // invoke notes that the methods in a list are called.
@@ -172,7 +188,7 @@ func (l *linker) invoke(list *entry) {
 	for _, method := range l.index.listed(list) {
 		n := l.nameOf(method)
 		for _, w := range n.asMethod().waiting {
-			l.reachMethod(n, w)
+			l.reachMethod(n, w, false)
 		}
 		n.isInvoked, n.methods.waiting = true, nil
 	}
@@ -186,7 +202,7 @@ func (l *linker) box(t *dynamicType) {
 	t.isBoxed = true
 	for _, m := range l.index.methodsOf(t) {
 		if n := l.nameOf(m.name); n.isInvoked {
-			l.reachMethod(n, waitingMethod{t, m.body})
+			l.reachMethod(n, waitingMethod{t, m.body}, false)
 		} else {
 			n.asMethod().waiting = append(n.asMethod().waiting, waitingMethod{t, m.body})
 		}
@@ -199,9 +215,18 @@ func (l *linker) box(t *dynamicType) {
 	}
 }
 
-func (l *linker) reachMethod(method *name, m waitingMethod) {
-	if b := l.reachBody(m.body); b != nil && b.receiver == nil {
-		b.receiver, method.asMethod().reached = m.typ, append(method.asMethod().reached, b)
+func (l *linker) reachMethod(method *name, w waitingMethod, isByName bool) {
+	l.reach(w.body.id, false)
+	order := l.about(w.body.id).member - 1
+	if order < 0 {
+		return
+	}
+	m := &l.members[order]
+	if m.isByName = m.isByName || isByName; m.receiver == 0 {
+		m.receiver, method.asMethod().reached = l.about(w.typ.name.id).name, append(method.asMethod().reached, w.body)
+	}
+	if m.body != 0 {
+		l.mark(l.bodies[m.body-1], m)
 	}
 }
 

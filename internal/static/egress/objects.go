@@ -10,8 +10,8 @@ import (
 
 // initial returns what a field holds once the function that made its struct,
 // and the functions that it gives the struct to, have set it.
-func (e *evaluator) initial(id int32, load *summary.Op, zero value) *node {
-	made, slot := e.things[id], load.Sym
+func (e *evaluator) initial(id int32, load *summary.Op, slot *name, zero value) *node {
+	made := e.things[id]
 	key := memoKey{question: askInitial, slot: slot, thing: id}
 	if n := e.memos[key]; n != nil {
 		return n
@@ -28,7 +28,7 @@ func (e *evaluator) initial(id int32, load *summary.Op, zero value) *node {
 			v = v.Doubted()
 		}
 		if original := made.at().op().Arg(0); !isSure && original != summary.None {
-			v = v.Union(e.field(made.frame, e.value(made.frame, original, self), load, self))
+			v = v.Union(e.field(made.frame, e.value(made.frame, original, self), load, slot, self))
 		} else if !isSure {
 			v = v.Union(zero)
 		}
@@ -36,7 +36,7 @@ func (e *evaluator) initial(id int32, load *summary.Op, zero value) *node {
 	})
 }
 
-func (e *evaluator) hasSetters(slot symbol) bool {
+func (e *evaluator) hasSetters(slot *name) bool {
 	return e.storesTo(slot).isSetThroughParam
 }
 
@@ -44,7 +44,7 @@ func (e *evaluator) hasSetters(slot symbol) bool {
 // direct callees, in a field of the struct that holder holds. It leaves out
 // those that are surely replaced before anything can read them, and reports
 // whether what the field held before is.
-func (e *evaluator) settings(f *frame, holder ref, slot symbol, reader *node) (sets []thing, isSure bool) {
+func (e *evaluator) settings(f *frame, holder ref, slot *name, reader *node) (sets []thing, isSure bool) {
 	b, isUnseen, hasSetters := f.fn.body, true, e.hasSetters(slot)
 	for _, user := range b.Users(holder) {
 		op := &b.Ops[user]
@@ -52,9 +52,9 @@ func (e *evaluator) settings(f *frame, holder ref, slot symbol, reader *node) (s
 		var more []thing
 		replaces := false
 		switch {
-		case op.Code == summary.Store && isBase && op.Sym == slot:
+		case op.Code == summary.Store && isBase && op.Sym == slot.symbol:
 			more, replaces = []thing{{f, op.Arg(1)}}, isBeside(op, &b.Ops[holder], 0) && !op.Has(summary.Grows)
-		case (op.Code == summary.Store || op.Code == summary.Load) && isBase && op.Sym != slot:
+		case (op.Code == summary.Store || op.Code == summary.Load) && isBase && op.Sym != slot.symbol:
 			continue
 		case (op.Code == summary.Call || op.Code == summary.Invoke) && hasSetters:
 			more, replaces = e.settingsByCall(e.around(f, op.Scope), user, holder, slot, reader)
@@ -72,7 +72,7 @@ func isBeside(op, first *summary.Op, loops uint8) bool {
 	return op.Scope == first.Scope && op.Depth == first.Depth+loops
 }
 
-func (e *evaluator) settingsByCall(f *frame, call, holder ref, slot symbol, reader *node) (sets []thing, replaces bool) {
+func (e *evaluator) settingsByCall(f *frame, call, holder ref, slot *name, reader *node) (sets []thing, replaces bool) {
 	b := f.fn.body
 	op := &b.Ops[call]
 	index := slices.Index(op.Args, holder)
@@ -83,7 +83,7 @@ func (e *evaluator) settingsByCall(f *frame, call, holder ref, slot symbol, read
 		}
 	}
 	if found.isLost() {
-		for _, store := range e.mentionsOf(slot, summary.Store) {
+		for _, store := range e.mentions(slot, summary.Store) {
 			sets = append(sets, thing{e.anywhere(store), store.op().Arg(1)})
 		}
 	}
@@ -97,10 +97,10 @@ func (e *evaluator) settingsByCall(f *frame, call, holder ref, slot symbol, read
 }
 
 // storesThrough returns a function's stores to a field of one of its parameters.
-func storesThrough(fn *function, index int, slot symbol) (stores []*summary.Op) {
+func storesThrough(fn *function, index int, slot *name) (stores []*summary.Op) {
 	if param := fn.param(index); param != summary.None {
 		for _, user := range fn.body.Users(param) {
-			if op := &fn.body.Ops[user]; op.Code == summary.Store && op.Sym == slot && op.Arg(0) == param {
+			if op := &fn.body.Ops[user]; op.Code == summary.Store && op.Sym == slot.symbol && op.Arg(0) == param {
 				stores = append(stores, op)
 			}
 		}
@@ -109,7 +109,7 @@ func storesThrough(fn *function, index int, slot symbol) (stores []*summary.Op) 
 }
 
 // allReplace reports whether each target replaces a field, and does nothing else with the struct.
-func allReplace(found resolution, index int, slot symbol) bool {
+func allReplace(found resolution, index int, slot *name) bool {
 	for _, t := range found.targets {
 		stores := storesThrough(t.fn, index, slot)
 		if len(stores) == 0 || stores[0].Has(summary.Grows) || stores[0].Depth != 0 || stores[0].Scope != t.fn.scope {
@@ -162,12 +162,12 @@ const maxConstructors = 3
 
 // isReplaced reports whether whoever gets a struct from the frame that made it
 // replaces a field at once, and before the frame in reads it.
-func (e *evaluator) isReplaced(made, in *frame, slot symbol, reader *node) bool {
+func (e *evaluator) isReplaced(made, in *frame, slot *name, reader *node) bool {
 	n := e.storesTo(slot)
 	return in != nil && (n.isSetThroughParam || n.isSetThroughResult) && e.callersReplace(made, in, slot, maxConstructors, reader)
 }
 
-func (e *evaluator) callersReplace(made, in *frame, slot symbol, levels int, reader *node) bool {
+func (e *evaluator) callersReplace(made, in *frame, slot *name, levels int, reader *node) bool {
 	var calls []thing
 	if made.mode == oneCall {
 		calls = []thing{{made.caller, made.call}}
@@ -194,7 +194,7 @@ func (e *evaluator) callersReplace(made, in *frame, slot symbol, levels int, rea
 
 // isReplacedInChain reports whether a result's field is replaced at once, or
 // after setters of other fields that hand the struct on.
-func (e *evaluator) isReplacedInChain(f *frame, result ref, slot symbol, reader *node) bool {
+func (e *evaluator) isReplacedInChain(f *frame, result ref, slot *name, reader *node) bool {
 	b := f.fn.body
 	if _, isSure := e.settings(f, result, slot, reader); isSure || len(b.Users(result)) != 1 {
 		return isSure
@@ -207,7 +207,7 @@ func (e *evaluator) isReplacedInChain(f *frame, result ref, slot symbol, reader 
 	param := fn.param(slices.Index(call.op().Args, result))
 	onlySets := param != summary.None && fn.returnedParam(0) == &fn.body.Ops[param] && !slices.ContainsFunc(fn.body.Users(param), func(user ref) bool {
 		op := &fn.body.Ops[user]
-		return op.Code != summary.Return && (op.Code != summary.Store && op.Code != summary.Load || op.Sym == slot || op.Arg(1) == param)
+		return op.Code != summary.Return && (op.Code != summary.Store && op.Code != summary.Load || op.Sym == slot.symbol || op.Arg(1) == param)
 	})
 	return onlySets && e.isReplacedInChain(f, b.Users(call.ref)[0], slot, reader)
 }
@@ -220,16 +220,18 @@ func (e *evaluator) mayRunWithin(f *frame, fn *function) bool {
 			return true
 		}
 	}
-	callsBack := slices.ContainsFunc(fn.body.Ops, func(op summary.Op) bool {
-		return op.Code == summary.Invoke && !fn.body.Ops[op.Arg(0)].Has(summary.Each) && fn.body.Ops[op.Arg(1)].Code == summary.Alloc
-	})
-	seen := []*body{f.fn.body}
+	for i := range fn.body.Ops {
+		if op := &fn.body.Ops[i]; op.Code == summary.Invoke && !fn.body.Ops[op.Arg(0)].Has(summary.Each) && fn.body.Ops[op.Arg(1)].Code == summary.Alloc {
+			return true // it calls back
+		}
+	}
+	seen := append(make([]*body, 0, 64), f.fn.body)
 	for i := 0; i < len(seen); i++ {
-		if seen[i] == fn.body || callsBack || len(seen) > e.limits[tooManyTerms] {
+		if seen[i] == fn.body || len(seen) > e.limits[tooManyTerms] {
 			return true
 		}
-		for _, call := range e.mentionsOf(seen[i].name.symbol, summary.Call) {
-			if !slices.Contains(seen, call.body) {
+		for _, call := range e.mentions(seen[i].name, summary.Call) {
+			if len(seen) <= e.limits[tooManyTerms] && !slices.Contains(seen, call.body) {
 				seen = append(seen, call.body)
 			}
 		}

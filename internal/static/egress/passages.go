@@ -32,7 +32,7 @@ func (f *flow) invoke(v visit, call point, index int, reader *node) {
 	}
 	if found.isLost() {
 		for _, method := range f.name(call.op().Sym).asMethod().reached {
-			f.enter(v, call, method.function(0), index)
+			f.enter(v, call, f.bodyOf(method).function(0), index)
 		}
 	}
 	switch isAbove := found.unknown.Has(destination.Above); {

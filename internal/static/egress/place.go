@@ -28,6 +28,7 @@ type placement struct {
 // this package, or one that a package below has reported.
 func place(graph callGraph, l *ledger) placement {
 	p := placer{refined: map[point]arrival{}, labeller: labeller{ledger: l, numbers: map[labelKey]int32{}}, placement: placement{unknownPrograms: graph.unknownPrograms}}
+	graph.markUnderRoots()
 	// Many sends differ only in their host or origin, and one walk does for all.
 	walks := map[walkKey][]*walk{}
 	for _, s := range graph.sends {
@@ -43,6 +44,18 @@ func place(graph callGraph, l *ledger) placement {
 	return p.placement
 }
 
+// markUnderRoots spares walks a look at most callers, for whether they end there.
+func (g callGraph) markUnderRoots() {
+	for _, root := range g.rootFrames {
+		for _, v := range root.callees {
+			v.isUnderRoot = true
+		}
+		for _, f := range root.fansOut {
+			f.isUnderRoot = true
+		}
+	}
+}
+
 type placer struct {
 	labeller
 	placement
@@ -55,7 +68,7 @@ type placer struct {
 // every package. The zero verdict stands for all that are unproven.
 func (s *send) digestOf(v destination.Verdict) uint64 {
 	h := fnv.New64a()
-	fmt.Fprint(h, s.root.body.pkg.Path, s.root.op().Site, s.kind, s.program, v)
+	fmt.Fprint(h, s.root.body.pkg.Path, s.root.body.Name, s.root.ref, s.kind, s.program, v)
 	return h.Sum64()
 }
 

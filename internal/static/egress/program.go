@@ -3,6 +3,7 @@ package egress
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/zerotelemetry/zerotelemetry/internal/static/summary"
 )
@@ -18,6 +19,7 @@ type program struct {
 	bySymbol map[symbol]*name
 	byPath   map[string]*summary.Package
 	outlines []*outline // the index's, as far as the linker saw them
+	entries  []*entry   // the same
 	ops      uint32     // in its bodies
 	asked    int        // of imported
 	*tables
@@ -42,13 +44,13 @@ type name struct {
 
 	methods      *methods
 	found        *mentions
-	owner, whole *name // of a field: its type, and the slot of that type's whole values
+	owner, whole *name // once asked for
 }
 
 // methods lists those of one name, in the types that are put in interfaces.
 type methods struct {
 	waiting []waitingMethod // until the name is invoked
-	reached []*body
+	reached []*entry
 }
 
 func (n *name) asMethod() *methods {
@@ -104,6 +106,33 @@ func (p *program) name(s symbol) *name {
 	return n
 }
 
+// nameAt returns the name of an operation's function, type or slot.
+func (p *program) nameAt(at point) *name {
+	id := at.body.named[at.ref]
+	if known := p.about(id).name; known != 0 {
+		return p.names[known-1]
+	}
+	return p.nameOf(p.entries[id])
+}
+
+func (p *program) typeAt(at point) *dynamicType { return p.typeOf(p.nameAt(at)) }
+
+// ownerOf returns the type of which a slot is a field.
+func (p *program) ownerOf(slot *name) *name {
+	if slot.owner == nil {
+		slot.owner = p.name(slot.symbol[:max(strings.LastIndexByte(string(slot.symbol), '.'), 0)])
+	}
+	return slot.owner
+}
+
+// wholeOf returns the slot of a type's whole values.
+func (p *program) wholeOf(typ *name) *name {
+	if typ.whole == nil {
+		typ.whole = p.name(typ.symbol + ".*")
+	}
+	return typ.whole
+}
+
 func (p *program) nameOf(e *entry) *name {
 	known := p.about(e.id)
 	if known.name == 0 {
@@ -123,11 +152,19 @@ func (p *program) bodyOf(e *entry) *body {
 	m := &p.members[order]
 	if m.body == 0 {
 		b, o := p.spareBodies.take(), p.outlines[m.outline]
-		*b = body{Body: o.Body, pkg: o.pkg, name: p.nameOf(e), isRoot: o.pkg == p.root, isOwn: o.pkg.Module == p.root.Module, order: order, firstOp: p.ops}
+		*b = body{Body: o.Body(), pkg: o.pkg, named: o.named, name: p.nameOf(e), isRoot: o.pkg == p.root, isOwn: o.pkg.Module == p.root.Module, order: order, firstOp: p.ops}
+		p.mark(b, m)
 		p.bodies, p.ops = append(p.bodies, b), p.ops+uint32(len(b.Ops))
 		m.body = int32(len(p.bodies))
 	}
 	return p.bodies[m.body-1]
+}
+
+// mark tells a body how the linker has reached it.
+func (p *program) mark(b *body, m *member) {
+	if b.isByName = m.isByName; m.receiver != 0 {
+		b.receiver = p.names[m.receiver-1].typ
+	}
 }
 
 // packages returns the summaries of a package, or nil if it has none.
@@ -207,11 +244,15 @@ func (p *program) mentions(n *name, code summary.Code) []point {
 	p.index.mu.Unlock()
 	var points []point
 	for _, m := range all {
-		if m.kind != kind {
+		if m.kind != kind || int(m.outline) >= len(p.outlines) {
 			continue
 		}
-		at := point{p.bodyOf(m.in.entry), m.ref}
-		if at.body == nil || at.body.Body != m.in.Body || at.op().Code == summary.Call && at.body.isOwn && isResultUnused(at) && p.isOnlyForEffects(at.body.pkg, n.entry) {
+		id := p.outlines[m.outline].id
+		if member := p.about(id).member; member <= 0 || p.members[member-1].outline != m.outline {
+			continue
+		}
+		at := point{p.bodyOf(p.entries[id]), m.ref}
+		if at.op().Code == summary.Call && at.body.isOwn && isResultUnused(at) && p.isOnlyForEffects(at.body.pkg, n.entry) {
 			continue
 		}
 		op := at.op()
@@ -232,10 +273,9 @@ func (p *program) mentions(n *name, code summary.Code) []point {
 }
 
 // storesTo says how a field is set.
-func (p *program) storesTo(slot symbol) *mentions {
-	n := p.name(slot)
-	p.mentions(n, summary.Store)
-	return n.found
+func (p *program) storesTo(slot *name) *mentions {
+	p.mentions(slot, summary.Store)
+	return slot.found
 }
 
 // usesOf returns the operations of one kind, Call or Func, that name a function.
@@ -256,7 +296,7 @@ func (p *program) named(at point) *function {
 	if op := at.op(); op.N != 0 {
 		return at.body.function(uint16(op.N))
 	}
-	return p.functionOf(p.name(at.op().Sym))
+	return p.functionOf(p.nameAt(at))
 }
 
 func (p *program) functionOf(n *name) *function {

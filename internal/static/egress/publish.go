@@ -22,20 +22,20 @@ type group struct {
 }
 
 // publish adds the findings to pkg, with the shortest chain of each first.
-func publish(pkg *observed.Package, placed placement, spans []observed.Span) {
+func publish(pkg *observed.Package, placed placement, spanOf func(site int32) observed.Span) {
 	for _, g := range groupFindings(foldProducts(placed.findings)) {
 		for _, r := range g.routes {
-			pkg.Sends = append(pkg.Sends, g.published(spans[g.at.op().Site], r))
+			pkg.Sends = append(pkg.Sends, g.published(spanOf(g.at.op().Site), r))
 		}
 	}
 	slices.SortStableFunc(pkg.Sends, compareSends)
 	pkg.Sends = slices.CompactFunc(pkg.Sends, func(x, y observed.Send) bool { return compareSends(x, y) == 0 })
-	pkg.Pruned, pkg.UnknownPrograms = spansOf(placed.pruned, spans), spansOf(placed.unknownPrograms, spans)
+	pkg.Pruned, pkg.UnknownPrograms = spansOf(placed.pruned, spanOf), spansOf(placed.unknownPrograms, spanOf)
 }
 
-func spansOf(points []point, spans []observed.Span) (list []observed.Span) {
+func spansOf(points []point, spanOf func(site int32) observed.Span) (list []observed.Span) {
 	for _, at := range points {
-		list = append(list, spans[at.op().Site])
+		list = append(list, spanOf(at.op().Site))
 	}
 	slices.SortFunc(list, func(x, y observed.Span) int { return comparePositions(x.Start, y.Start) })
 	return slices.Compact(list)
@@ -130,9 +130,9 @@ func (g *group) published(span observed.Span, rest *route) observed.Send {
 	if !out.Raw {
 		out.Host, out.Port = g.verdict.Host, g.verdict.Port
 	}
-	for r := rest; r != nil; r = r.next {
-		step := stepAt(r.at)
-		step.Avoidable = r.label == 0
+	for at, isAvoidable := range rest.steps {
+		step := stepAt(at)
+		step.Avoidable = isAvoidable
 		out.Chain = append(out.Chain, step)
 	}
 	out.SinkPackage, out.Sink = sinkOf(g.root.op())
@@ -144,7 +144,7 @@ func (g *group) published(span observed.Span, rest *route) observed.Send {
 func stepAt(at point) observed.Step {
 	pkg, site := at.body.pkg, at.op().Site
 	return observed.Step{
-		Position: pkg.Site(site).Position, Directive: pkg.Site(site).Directive, Site: site,
+		Position: at.body.Site(site).Position, Directive: at.body.Site(site).Directive, Declaration: at.body.Number, Site: site,
 		Module: pkg.Module, Package: pkg.Path, Symbol: at.body.Symbol, Name: pkg.Name + "." + at.body.Symbol,
 	}
 }
@@ -186,6 +186,6 @@ func compareSends(x, y observed.Send) int {
 		} else if x.Avoidable != y.Avoidable {
 			return -1
 		}
-		return cmp.Or(cmp.Compare(x.Package, y.Package), cmp.Compare(x.Site, y.Site))
+		return cmp.Or(cmp.Compare(x.Package, y.Package), cmp.Compare(x.Declaration, y.Declaration), cmp.Compare(x.Site, y.Site))
 	}))
 }

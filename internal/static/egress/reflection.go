@@ -45,7 +45,7 @@ func (l *linker) reachParts(t *dynamicType) {
 			continue
 		} else if inner := l.typeOf(l.nameOf(l.index.entry(field.Type))); inner != nil {
 			if inner.holders == nil {
-				l.reachMethods(inner, stubs.IsImplicit)
+				l.reachMethods(inner, stubs.IsImplicit, false)
 			}
 			inner.holders = append(inner.holders, t)
 			l.reachParts(inner)
@@ -53,14 +53,12 @@ func (l *linker) reachParts(t *dynamicType) {
 	}
 }
 
-func (l *linker) reachMethods(t *dynamicType, isWanted func(name string) bool) (bodies []*body) {
+func (l *linker) reachMethods(t *dynamicType, isWanted func(name string) bool, isByName bool) {
 	for _, m := range l.index.methodsOf(t) {
 		if isWanted(string(m.name.symbol)) {
-			l.reachMethod(l.nameOf(m.name), waitingMethod{t, m.body})
-			bodies = append(bodies, l.reachBody(m.body))
+			l.reachMethod(l.nameOf(m.name), waitingMethod{t, m.body}, isByName)
 		}
 	}
-	return bodies
 }
 
 // reachReflected links the methods that are called by name. It takes the lock itself.
@@ -90,12 +88,10 @@ func (l *linker) reachReflected() {
 
 func (l *linker) reachByName(t *dynamicType, list symbol) {
 	isWanted := func(name string) bool {
-		b := l.declaring(t.name.entry).Body(t.Name + "." + name)
-		return b != nil && token.IsExported(name) && (list == summary.AnyExported || b.Scopes[0].Is(summary.Getter))
+		_, isGetter := slices.BinarySearch(t.Getters, name)
+		return isGetter || list == summary.AnyExported && token.IsExported(name)
 	}
-	for _, b := range l.reachMethods(t, isWanted) {
-		b.isByName = true
-	}
+	l.reachMethods(t, isWanted, true)
 }
 
 // The search for what is given to one template looks at this many operations.
@@ -104,12 +100,19 @@ const maxReflectedSearch = 1024
 // typesIn returns the types that an any may hold, and those in their fields. No
 // value is known yet, so it goes by names alone; flows later tell which it does.
 func (p *program) typesIn(at point) (types []*dynamicType) {
-	seen := []point{at}
-	for i, opened := 0, 0; i < min(len(seen), maxReflectedSearch); i++ {
+	seen, isSeen := []point{at}, map[point]bool{at: true}
+	add := func(more ...point) {
+		for _, at := range more {
+			if len(seen) < maxReflectedSearch && !isSeen[at] {
+				seen, isSeen[at] = append(seen, at), true
+			}
+		}
+	}
+	for i, opened := 0, 0; i < len(seen); i++ {
 		if op := seen[i].op(); op.Code == summary.Box && p.typeNamed(op.Sym) != nil {
 			types = distinct.Append(types, p.typeNamed(op.Sym))
 		} else if op.Class >= summary.Callable {
-			seen = distinct.Append(seen, p.sourcesByName(seen[i])...)
+			add(p.sourcesByName(seen[i])...)
 		}
 		for ; opened < len(types); opened++ {
 			for _, field := range types[opened].Fields {
@@ -119,7 +122,7 @@ func (p *program) typesIn(at point) (types []*dynamicType) {
 				}
 				for _, store := range p.mentionsOf(field.Slot, summary.Store) {
 					if store.arg(1).op().Class >= summary.Callable {
-						seen = distinct.Append(seen, store.arg(1))
+						add(store.arg(1))
 					}
 				}
 			}
@@ -143,7 +146,7 @@ func (p *program) sourcesByName(at point) (sources []point) {
 			}
 		}
 	case op.Code == summary.Load:
-		for _, store := range p.mentionsOf(op.Sym, summary.Store) {
+		for _, store := range p.mentions(p.nameAt(at), summary.Store) {
 			sources = append(sources, store.arg(1))
 		}
 	default:
@@ -155,10 +158,10 @@ func (p *program) sourcesByName(at point) (sources []point) {
 }
 
 // noteField records that the value is stored where reflection can find it.
-func (f *flow) noteField(slot symbol) {
-	if owner := f.typeNamed(ownerOf(slot)); owner != nil && owner.isOpened {
+func (f *flow) noteField(slot *name) {
+	if owner := f.typeOf(f.ownerOf(slot)); owner != nil && owner.isOpened {
 		for _, field := range owner.Fields {
-			if h := (holder{owner, field}); field.Slot == slot && !slices.Contains(f.fields, h) {
+			if h := (holder{owner, field}); field.Slot == slot.symbol && !slices.Contains(f.fields, h) {
 				f.fields, f.changed = append(f.fields, h), true
 			}
 		}

@@ -15,6 +15,7 @@ type route struct {
 	label    int32
 	labels   []int32 // of this step and the rest, sorted
 	isShared bool    // it, or its rest, stands for several
+	isJoin   bool    // several met here, so only the steps with its labels can be allowed
 }
 
 // A labeller numbers what allowances tell apart: the module's own functions
@@ -24,6 +25,7 @@ type labeller struct {
 	numbers map[labelKey]int32
 	// isHurried leaves each route its root's label alone, so that the first covers all others.
 	isHurried bool
+	scratch   []int32
 }
 
 type labelKey struct {
@@ -32,7 +34,7 @@ type labelKey struct {
 	site   int32
 }
 
-func (l labeller) label(at point) int32 {
+func (l *labeller) label(at point) int32 {
 	b := at.body
 	if b.isOwn && b.pkg.HasDirective(at.op().Site) {
 		return l.number(labelKey{b.pkg, b.Symbol, at.op().Site})
@@ -44,27 +46,48 @@ func (l labeller) label(at point) int32 {
 	return b.label
 }
 
-func (l labeller) number(key labelKey) int32 {
+func (l *labeller) number(key labelKey) int32 {
 	if l.numbers[key] == 0 {
 		l.numbers[key] = int32(len(l.numbers) + 1)
 	}
 	return l.numbers[key]
 }
 
-// extend returns the route that starts at an operation and goes on as rest.
-func (l labeller) extend(at point, rest *route) *route {
+// extend returns the route that starts at an operation and goes on as rest,
+// unless a set covers it. Most are covered, and are never made.
+func (l *labeller) extend(at point, rest *route, unless routeSet) (_ *route, isNews bool) {
 	if at.op().Site == 0 || at.function().Is(summary.Synthetic) {
-		return rest
-	} else if l.isHurried && rest != nil {
-		return &route{at: at, next: rest, labels: rest.labels}
+		return rest, true
 	}
-	r := &route{at: at, next: rest, label: l.label(at), labels: rest.allLabels(), isShared: rest != nil && rest.isShared}
-	if i, found := slices.BinarySearch(r.labels, r.label); !found && l.exceeds(tooManyLabels, len(r.labels)+1, at.body) {
-		r.label = 0
-	} else if !found {
-		r.labels = slices.Insert(slices.Clip(r.labels), i, r.label)
+	r, isLonger := route{at: at, next: rest, labels: rest.allLabels()}, false
+	if !l.isHurried || rest == nil {
+		r.label, r.isShared = l.label(at), rest != nil && rest.isShared
+		if i, found := slices.BinarySearch(r.labels, r.label); !found && l.exceeds(tooManyLabels, len(r.labels)+1, at.body) {
+			r.label = 0
+		} else if !found {
+			l.scratch = slices.Insert(append(l.scratch[:0], r.labels...), i, r.label)
+			r.labels, isLonger = l.scratch, true
+		}
 	}
-	return r
+	if unless.covers(&r) {
+		return nil, false
+	} else if isLonger {
+		r.labels = slices.Clone(r.labels)
+	}
+	return new(r), true
+}
+
+// steps yields each operation of a route, and whether some of the routes that it stands for avoid it.
+func (r *route) steps(yield func(at point, isAvoidable bool) bool) {
+	var joins []*route
+	for ; r != nil; r = r.next {
+		if r.isJoin {
+			joins = append(joins, r)
+		}
+		if !yield(r.at, r.label == 0 || slices.ContainsFunc(joins, func(join *route) bool { return !join.has(r.label) })) {
+			return
+		}
+	}
 }
 
 func (r *route) allLabels() []int32 {
@@ -125,14 +148,5 @@ func shared(routes []*route) *route {
 	labels := slices.DeleteFunc(slices.Clone(routes[0].labels), func(label int32) bool {
 		return slices.ContainsFunc(routes, func(r *route) bool { return !r.has(label) })
 	})
-	first := new(route)
-	for from, to := routes[0], first; ; from, to = from.next, to.next {
-		if *to = (route{at: from.at, labels: labels, isShared: true}); slices.Contains(labels, from.label) {
-			to.label = from.label
-		}
-		if from.next == nil {
-			return first
-		}
-		to.next = new(route)
-	}
+	return &route{at: routes[0].at, next: routes[0].next, label: routes[0].label, labels: labels, isShared: true, isJoin: true}
 }

@@ -74,7 +74,7 @@ func (c *collector) sink(e edge) {
 		c.command(e, addresses, means)
 	case kind == stubs.Syscall:
 		c.systemCall(e, addresses, means)
-	case len(networks) > 0 && !slices.ContainsFunc(networks, func(t destination.Term) bool { return !destination.IsLocalNetwork(t.Text) }):
+	case len(networks) > 0 && !slices.ContainsFunc(networks, func(t destination.Term) bool { return !destination.IsLocalNetwork(t.Text()) }):
 		e.from.staysPut = true
 	default:
 		c.connectVia(e, kind, addresses, w)
@@ -88,12 +88,12 @@ func (c *collector) wayOf(via value, method string, reader *node) (w way) {
 		switch {
 		case t.IsProxy():
 			w.proxies = append(w.proxies, t)
-		case t.Thing != 0:
+		case t.Thing() != 0:
 			found := c.dispatch(value{t}, method, reader)
 			w.transports, w.isLost = append(w.transports, found.targets...), w.isLost || found.isLost()
 			w.isDirect, isKnown = w.isDirect || len(found.unknown) > 0 || found.isDefault || len(found.targets) == 0, true
-		case t.Text != nilValue[0].Text:
-			w.isDirect, isKnown = w.isDirect || !destination.IsLocalNetwork(t.Text), true
+		case t.Text() != nilValue[0].Text():
+			w.isDirect, isKnown = w.isDirect || !destination.IsLocalNetwork(t.Text()), true
 			w.isLost = w.isLost || t == lostValue[0]
 		}
 	}
@@ -118,7 +118,7 @@ func (c *collector) connectVia(e edge, kind stubs.Kind, addresses value, w way) 
 	isReported := slices.ContainsFunc(addresses, func(t destination.Term) bool { return verdictOf(kind, t).State != destination.Local })
 	for _, proxy := range w.proxies {
 		// A proxy of which nothing is known only reroutes what is reported anyway.
-		v := destination.JudgeAddress(proxy.Text)
+		v := destination.JudgeAddress(proxy.Text())
 		if proxy.Doubtful && v.State == destination.Known {
 			v = destination.Verdict{State: destination.Unproven}
 		}
@@ -144,21 +144,21 @@ func (c *collector) connectVia(e edge, kind stubs.Kind, addresses value, w way) 
 func verdictOf(kind stubs.Kind, t destination.Term) (v destination.Verdict) {
 	switch kind {
 	case stubs.Socket:
-		return destination.JudgeFamily(t.Text)
+		return destination.JudgeFamily(t.Text())
 	case stubs.RawIP:
-		return destination.JudgeRawNetwork(t.Text)
+		return destination.JudgeRawNetwork(t.Text())
 	case stubs.Request:
-		v = destination.JudgeURL(t.Text)
+		v = destination.JudgeURL(t.Text())
 	case stubs.Servers:
-		v = destination.JudgeTarget(t.Text)
+		v = destination.JudgeTarget(t.Text())
 	default:
-		v = destination.JudgeDial(t.Text)
+		v = destination.JudgeDial(t.Text())
 	}
 	resolves := kind == stubs.Resolve || kind == stubs.ResolveAddress
 	switch {
 	case v.State == destination.Answer && (kind == stubs.Datagram || resolves), resolves && v.IsIP():
 		return destination.Verdict{}
-	case (kind == stubs.Dial || kind == stubs.ResolveAddress) && t.Text.IsLiteral() && !strings.ContainsAny(string(t.Text), ".:"):
+	case (kind == stubs.Dial || kind == stubs.ResolveAddress) && t.Text().IsLiteral() && !strings.ContainsAny(string(t.Text()), ".:"):
 		// A bare word has no port, and is some other use of the same variable.
 		return destination.Verdict{}
 	case v.State == destination.Answer:
@@ -195,9 +195,9 @@ func (c *collector) command(e edge, line, stdin value) {
 // systemCall judges a system call that may be socket.
 func (c *collector) systemCall(e edge, families, traps value) {
 	for _, trap := range traps {
-		if hole, _ := trap.Text.Lone(); hole.Kind == destination.Param {
+		if hole, _ := trap.Text().Lone(); hole.Kind == destination.Param {
 			c.decides(hole.Key)
-		} else if trap.Text == destination.SocketCall {
+		} else if trap.Text() == destination.SocketCall {
 			c.connectVia(e, stubs.Socket, families, way{isDirect: true})
 		}
 	}

@@ -2,31 +2,26 @@ package egress
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/zerotelemetry/zerotelemetry/internal/static/destination"
 	"github.com/zerotelemetry/zerotelemetry/internal/static/observed"
 	"github.com/zerotelemetry/zerotelemetry/internal/static/summary"
 )
 
-// ownerOf returns the type of which a slot is a field.
-func ownerOf(slot symbol) symbol {
-	return slot[:max(strings.LastIndexByte(string(slot), '.'), 0)]
-}
-
-func (e *evaluator) load(f *frame, op *summary.Op, reader *node) value {
+func (e *evaluator) load(f *frame, r ref, reader *node) value {
+	op, slot := &f.fn.body.Ops[r], e.nameAt(point{f.fn.body, r})
 	switch {
 	case op.Has(summary.Keyed) && op.Arg(0) != summary.None:
-		return e.kept(op.Sym, e.value(f, op.Arg(0), reader), reader)
+		return e.kept(slot, e.value(f, op.Arg(0), reader), reader)
 	case op.Arg(0) == summary.None:
-		return e.variable(op, reader)
+		return e.variable(op, slot, reader)
 	}
-	return e.field(f, e.value(f, op.Arg(0), reader), op, reader)
+	return e.field(f, e.value(f, op.Arg(0), reader), op, slot, reader)
 }
 
 // kept returns what a registry holds under some keys.
-func (e *evaluator) kept(registry symbol, keys value, reader *node) (v value) {
-	for _, store := range e.mentionsOf(registry, summary.Store) {
+func (e *evaluator) kept(registry *name, keys value, reader *node) (v value) {
+	for _, store := range e.mentions(registry, summary.Store) {
 		for _, key := range e.valueAnywhere(store.arg(0), reader) {
 			if slices.ContainsFunc(keys, func(wanted destination.Term) bool { return mayEqual(key, wanted) }) {
 				v = v.Union(e.value(e.anywhere(store), store.op().Arg(1), reader))
@@ -34,20 +29,19 @@ func (e *evaluator) kept(registry symbol, keys value, reader *node) (v value) {
 			}
 		}
 	}
-	if len(keys) > 1 || len(keys) == 1 && !keys[0].Text.IsLiteral() {
+	if len(keys) > 1 || len(keys) == 1 && !keys[0].Text().IsLiteral() {
 		v = v.Doubted()
 	}
 	return v.Union(nilValue)
 }
 
 func mayEqual(x, y destination.Term) bool {
-	isKnown := func(t destination.Term) bool { return t.Text.IsLiteral() || t.IsNil() }
-	return x.Text == y.Text || !isKnown(x) || !isKnown(y)
+	isKnown := func(t destination.Term) bool { return t.Text().IsLiteral() || t.IsNil() }
+	return x.Text() == y.Text() || !isKnown(x) || !isKnown(y)
 }
 
 // variable returns all that is stored in a package's variable (R6).
-func (e *evaluator) variable(op *summary.Op, reader *node) value {
-	slot := e.name(op.Sym)
+func (e *evaluator) variable(op *summary.Op, slot *name, reader *node) value {
 	stores := e.mentions(slot, summary.Store)
 	if op.Has(summary.Foreign) || len(stores) == 0 && !op.Has(summary.Keyed) {
 		return e.shared(slot, reader).Union(computedValue)
@@ -106,50 +100,51 @@ func (e *evaluator) shared(slot *name, reader *node) value {
 }
 
 // field returns what a field of the structs in base holds (R7). The load is in f, if that is known.
-func (e *evaluator) field(f *frame, base value, op *summary.Op, reader *node) value {
+func (e *evaluator) field(f *frame, base value, op *summary.Op, slot *name, reader *node) value {
 	all := e.newUnion()
 	add := func(more value) { all.add(reader.news(more)) }
 	zero := emptyText
 	if op.Has(summary.Nilable) {
 		zero = nilValue
 	}
-	slot, owner, isMany := e.name(op.Sym), ownerOf(op.Sym), len(base) > 1
-	if slot.owner == nil {
-		slot.owner, slot.whole = e.name(owner), e.name(owner+".*")
+	owner, isMany := e.ownerOf(slot), len(base) > 1
+	isOwners := func(t destination.Term) bool { // a new struct of its type
+		made := &e.things[t.Thing()]
+		return made.code == summary.Alloc && made.named == owner.id
 	}
-	base = e.unboxed(base, reader).Union(e.shared(slot.whole, reader))
+	base = e.unboxed(base, reader).Union(e.shared(e.wholeOf(owner), reader))
 	isOpen := func(t destination.Term) bool {
-		if t.Thing == 0 {
-			return t.Text.Leading() != destination.Nil
-		} else if made := e.things[t.Thing].at().op(); made.Code != summary.Alloc || made.Sym != owner {
+		if t.Thing() == 0 {
+			return t.Leading() != destination.Nil
+		} else if !isOwners(t) {
 			return false
 		}
-		_, isConfined := e.confined(t.Thing)
+		_, isConfined := e.confined(t.Thing())
 		return !isConfined
 	}
 	isShared := slices.ContainsFunc(base, isOpen)
 	var decoded value
-	if isShared && op.Class == summary.Object && e.mayBeDecoded(e.typeOf(slot.owner)) {
+	if isShared && op.Class == summary.Object && e.mayBeDecoded(e.typeOf(owner)) {
 		decoded = emptyText // a struct, whose own fields say whether they are
 	} else if isShared && op.Has(summary.Exported) && op.Class != summary.Object {
-		decoded = e.decoded(owner, op, reader)
+		decoded = e.decoded(e.typeOf(owner), op, reader)
 	}
-	if len(decoded) > 0 && op.Class == summary.Text && e.isSettingsTree(e.typeOf(slot.owner)) && !e.isTagged(owner, op) {
+	if len(decoded) > 0 && op.Class == summary.Text && e.isSettingsTree(e.typeOf(owner)) && !e.typeOf(owner).isTagged(op) {
 		return decoded // all the keys and values that the program ever sets meet here
 	}
 	isNeverSet := len(decoded) == 0 && len(e.mentions(slot, summary.Store)) == 0
 	exists := false
 	for _, t := range base {
-		switch kind := t.Text.Leading(); {
+		switch kind := t.Leading(); {
 		case kind == destination.Nil:
 			continue
-		case t.Thing != 0:
-			if made := e.things[t.Thing].at().op(); made.Code != summary.Alloc || made.Sym != owner {
+		case t.Thing() != 0:
+			if !isOwners(t) {
 				continue
-			} else if !holdsText(op) || !e.isReplaced(e.things[t.Thing].frame, f, op.Sym, reader) {
-				add(e.read(e.initial(t.Thing, op, zero), reader))
+			} else if !holdsText(op) || !e.isReplaced(e.things[t.Thing()].frame, f, slot, reader) {
+				add(e.read(e.initial(t.Thing(), op, slot, zero), reader))
 			}
-			stores, _ := e.confined(t.Thing)
+			stores, _ := e.confined(t.Thing())
 			for _, store := range stores {
 				if store.at.op().Sym == op.Sym {
 					add(e.value(e.frameOf(store), store.at.op().Arg(1), reader))
@@ -162,10 +157,10 @@ func (e *evaluator) field(f *frame, base value, op *summary.Op, reader *node) va
 		case kind == destination.Input && len(decoded) > 0 && op.Class != summary.Object:
 			add(zero)
 		default:
-			if add(e.everyInitial(op, zero, reader)); op.Class != summary.Mutable || op.Has(summary.Nilable) {
+			if add(e.everyInitial(op, slot, zero, reader)); op.Class != summary.Mutable || op.Has(summary.Nilable) {
 				add(zero)
 			}
-			isFilled := kind == destination.Above || kind == destination.Input || kind == destination.Opaque && t.Text != computedValue[0].Text
+			isFilled := kind == destination.Above || kind == destination.Input || kind == destination.Opaque && t.Text() != computedValue[0].Text()
 			if op.Has(summary.Exported) && (isNeverSet || isFilled && (len(decoded) == 0 || op.Class == summary.Object)) {
 				add(value{t}.Blurred())
 			}
@@ -201,16 +196,16 @@ func (e *evaluator) unboxed(v value, reader *node) value {
 }
 
 // everyInitial returns what a field starts as, in any struct of its type.
-func (e *evaluator) everyInitial(op *summary.Op, zero value, reader *node) value {
-	allocs := e.mentionsOf(ownerOf(op.Sym), summary.Alloc)
+func (e *evaluator) everyInitial(op *summary.Op, slot *name, zero value, reader *node) value {
+	allocs := e.mentions(e.ownerOf(slot), summary.Alloc)
 	if len(allocs) == 0 {
 		return zero
 	}
-	key := memoKey{question: askEveryInitial, slot: op.Sym}
+	key := memoKey{question: askEveryInitial, slot: slot}
 	if e.memos[key] == nil {
 		nodes := make([]*node, len(allocs))
 		for i, at := range allocs {
-			nodes[i] = e.initial(e.thing(thing{e.anywhere(at), at.ref})[0].Thing, op, zero)
+			nodes[i] = e.initial(e.thingOf(e.node(e.anywhere(at), at.ref)), op, slot, zero)
 		}
 		e.memos[key] = e.doubtedUnion(nodes)
 	}

@@ -9,15 +9,21 @@ type value = destination.Value
 type node struct {
 	value   value
 	compute func(self *node) value // reads other nodes on behalf of self
-	readers []*node
-	in      *body // for the ledger
+	in      *body                  // for the ledger
+
+	// The evaluator keeps here which operation it is of, if any, and what that makes.
+	frame *frame
+	ref   ref
+	thing int32
 
 	// widen, if set, makes what a node adds coarser once it has grown often.
 	widen   func(value) value
 	growths int32
 
-	inputs []value // as [node.news] last had them
-	input  int32   // the next of those
+	input  int32    // the next of inputs
+	inputs *[]value // as [node.news] last had them
+
+	lastReading *reading // in a ring of its readers
 
 	round   int32 // of the solver, in which it was first read; 0 until then
 	queued  bool
@@ -29,11 +35,14 @@ type node struct {
 func (n *node) news(input value) value {
 	if n.growths < 2 {
 		return input // few nodes are computed again
-	} else if n.input++; int(n.input) > len(n.inputs) {
-		n.inputs = append(n.inputs, input)
+	} else if n.inputs == nil {
+		n.inputs = new([]value)
+	}
+	if n.input++; int(n.input) > len(*n.inputs) {
+		*n.inputs = append(*n.inputs, input)
 		return input
 	}
-	last := &n.inputs[n.input-1]
+	last := &(*n.inputs)[n.input-1]
 	gained := input.After(*last)
 	*last = input
 	return gained
@@ -57,7 +66,15 @@ type solver struct {
 	waiting []*node
 	fresh   []*node // of this round
 	cleanUp []func()
-	sorter  destination.Sorter
+
+	readings batch[reading] // of this round
+	unused   *reading       // a list of those
+}
+
+// A reading is one link of the ring of a node's readers.
+type reading struct {
+	reader *node
+	next   *reading
 }
 
 var lostValue = destination.OfHole(destination.Lost)
@@ -79,8 +96,10 @@ func (s *solver) solve(n *node) value {
 		}
 	}
 	for _, done := range s.fresh {
-		done.compute, done.readers, done.inputs = nil, nil, nil
+		done.compute, done.lastReading, done.inputs = nil, nil, nil
 	}
+	s.readings.reuse()
+	s.unused = nil
 	for _, clean := range s.cleanUp {
 		clean()
 	}
@@ -106,14 +125,25 @@ func (s *solver) read(n, reader *node) value {
 			return lostValue
 		}
 		s.depth++
-		defer func() { s.depth-- }()
 		n.round, s.fresh = s.round, append(s.fresh, n)
 		s.update(n)
+		s.depth--
 	}
-	if n.round == s.round && reader != nil && (len(n.readers) == 0 || n.readers[len(n.readers)-1] != reader) {
-		n.readers = append(n.readers, reader)
+	if n.round == s.round && reader != nil && (n.lastReading == nil || n.lastReading.reader != reader) {
+		s.addReader(n, reader)
 	}
 	return n.value
+}
+
+func (s *solver) addReader(n, reader *node) {
+	added := s.unused
+	if added == nil {
+		added = s.readings.take()
+	}
+	if s.unused, *added = added.next, (reading{reader, added}); n.lastReading != nil {
+		added.next, n.lastReading.next = n.lastReading.next, added
+	}
+	n.lastReading = added
 }
 
 // hasSettled is for a node that must know all of what it read before it answers.
@@ -134,7 +164,7 @@ func (s *solver) update(n *node) {
 	if n.widen != nil && len(more) > 0 && s.exceeds(tooManyGrowths, int(n.growths)+1, n.in) {
 		more = n.widen(n.value.Union(more)[len(n.value):])
 	}
-	sum, whole := s.sorter.Added(n.value, more, s.limits[tooManyTerms])
+	sum, whole := n.value.Added(more, s.limits[tooManyTerms])
 	if !whole {
 		s.lose(tooManyTerms, n.in)
 	}
@@ -147,10 +177,15 @@ func (s *solver) update(n *node) {
 
 // wake has n's readers computed again.
 func (s *solver) wake(n *node) {
-	for _, reader := range n.readers {
-		s.enqueue(reader)
+	last := n.lastReading
+	if last == nil {
+		return
 	}
-	n.readers = n.readers[:0]
+	for r := last.next; r != last; r = r.next {
+		s.enqueue(r.reader)
+	}
+	s.enqueue(last.reader)
+	n.lastReading, last.next, s.unused = nil, s.unused, last.next
 }
 
 func (s *solver) enqueue(n *node) {

@@ -9,6 +9,9 @@ type tables struct {
 	names   []*name
 	members []member
 	bodies  []*body
+
+	spareNodes  batch[node]
+	spareFrames batch[frame]
 }
 
 // numbers count from 1. They are 0 until they are asked for, and -1 for nothing.
@@ -45,6 +48,8 @@ func (p *program) release() {
 	clear(p.imports)
 	clear(p.names)
 	clear(p.bodies)
+	p.spareNodes.reuse()
+	p.spareFrames.reuse()
 	p.names, p.members, p.bodies = p.names[:0], p.members[:0], p.bodies[:0]
 	p.index.spare.Put(p.tables)
 	p.tables = nil
@@ -52,14 +57,25 @@ func (p *program) release() {
 
 // A batch allocates many values at once.
 type batch[T any] struct {
-	spare []T
-	size  int
+	spare  []T
+	chunks [][]T
+	used   int // of chunks
+}
+
+// reuse ends the use of all that was taken.
+func (b *batch[T]) reuse() {
+	for _, chunk := range b.chunks[:b.used] {
+		clear(chunk)
+	}
+	b.spare, b.used = nil, 0
 }
 
 func (b *batch[T]) take() *T {
 	if len(b.spare) == 0 {
-		b.size = min(2*b.size+8, 512)
-		b.spare = make([]T, b.size)
+		if b.used == len(b.chunks) {
+			b.chunks = append(b.chunks, make([]T, 8<<min(b.used, 6)))
+		}
+		b.spare, b.used = b.chunks[b.used], b.used+1
 	}
 	value := &b.spare[0]
 	b.spare = b.spare[1:]

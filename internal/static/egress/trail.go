@@ -1,6 +1,7 @@
 package egress
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/zerotelemetry/zerotelemetry/internal/static/summary"
@@ -9,7 +10,13 @@ import (
 // This file keeps a flow's visits, within the caps.
 
 func (f *flow) add(v visit) {
-	if v.at.ref == summary.None || f.lost || f.hasSeen(v) {
+	if v.at.ref == summary.None || f.lost {
+		return
+	}
+	if f.track == nil {
+		f.track = f.spareTracks.take()
+	}
+	if !f.seen.add(v.number()) {
 		return
 	}
 	limit := tooLongAFlow
@@ -19,7 +26,7 @@ func (f *flow) add(v visit) {
 		limit = tooLongAStructFlow
 	}
 	length := len(f.trail) + 1
-	if v.state&entered == 0 && f.hubs[f.hubAt(v)] {
+	if v.state&entered == 0 && v.at.body.hasHubs && f.hubs[f.hubAt(v)] {
 		length += f.limits[limit]
 	}
 	if !f.spend(v.at.body) || f.exceeds(limit, length, f.starts[0].body) {
@@ -28,58 +35,109 @@ func (f *flow) add(v visit) {
 		f.lost, f.changed, f.passages = true, true, nil
 		return
 	}
-	switch f.trail = append(f.trail, footstep{v, int32(f.current)}); {
-	case len(f.trail) == shortTrail:
-		f.moveTo(track{f.trail[:0], make(map[uint64]struct{}, 4*shortTrail)})
-	case len(f.trail) == longTrail && len(f.spare) > 0:
-		f.moveTo(f.spare[len(f.spare)-1])
-		f.spare = f.spare[:len(f.spare)-1]
-	case f.seen != nil:
-		f.seen[v.number()] = struct{}{}
+	if len(f.trail) == shortTrail {
+		f.moveTo(f.spareLongTracks.take())
 	}
+	f.trail = append(f.trail, footstep{v.at.body, v.handed.body, v.at.ref, v.handed.ref, int32(f.current), v.state})
 }
 
-const (
-	shortTrail = 24  // most trails are shorter, and need no map
-	longTrail  = 256 // these are worth reusing
-)
+// Most trails are shorter than this. The others swap their track for one that has been long before.
+const shortTrail = 64
 
 // A track holds a flow's visits.
 type track struct {
-	trail []footstep          // all that was seen
-	seen  map[uint64]struct{} // once the trail is not short
+	trail []footstep
+	seen  numberSet
 }
 
-func (f *flow) moveTo(empty track) {
-	f.track = track{append(empty.trail, f.trail...), empty.seen}
-	for _, step := range f.trail {
-		f.seen[step.number()] = struct{}{}
+// spareTracks are empty, and keep their room.
+type spareTracks []*track
+
+func (s *spareTracks) take() (t *track) {
+	last := len(*s) - 1
+	if last < 0 {
+		return new(track)
 	}
+	t, (*s)[last], *s = (*s)[last], nil, (*s)[:last]
+	return t
+}
+
+func (s *spareTracks) put(t *track, most int) {
+	if len(*s) < most {
+		t.trail, *s = t.trail[:0], append(*s, t)
+		t.seen.empty()
+	}
+}
+
+func (f *flow) moveTo(long *track) {
+	long.trail = append(long.trail, f.trail...)
+	long.seen.addAll(f.seen.slots)
+	f.spareTracks.put(f.track, 256)
+	f.track = long
 }
 
 func (f *flow) dropTrail() {
-	// A few are enough, as one is dropped for each that is taken.
-	if len(f.trail) >= longTrail && len(f.spare) < 8 {
-		clear(f.seen)
-		f.spare = append(f.spare, track{f.trail[:0], f.seen})
+	if f.track != nil && len(f.trail) > shortTrail {
+		f.spareLongTracks.put(f.track, 16)
+	} else if f.track != nil {
+		f.spareTracks.put(f.track, 256)
 	}
-	f.track = track{}
-}
-
-func (f *flow) hasSeen(v visit) bool {
-	if f.seen == nil {
-		return slices.ContainsFunc(f.trail, func(step footstep) bool { return step.visit == v })
-	}
-	_, seen := f.seen[v.number()]
-	return seen
+	f.track = nil
 }
 
 func (v visit) number() uint64 { return v.at.number()<<34 | v.handed.number()<<4 | uint64(v.state) }
 
-// A footstep is a visit, and the earlier one that led to it.
+// A footstep is a visit, packed, and the earlier one that led to it.
 type footstep struct {
-	visit
-	from int32
+	in, handedIn *body
+	at, handed   ref
+	from         int32
+	state        visitState
+}
+
+func (s *footstep) visit() visit {
+	return visit{point{s.in, s.at}, point{s.handedIn, s.handed}, s.state}
+}
+
+// A numberSet holds any numbers but 0. Unlike a map, it tests and adds in one search.
+type numberSet struct {
+	slots []uint64
+	count int
+}
+
+// add reports whether n is new.
+func (s *numberSet) add(n uint64) bool {
+	if 2*s.count >= len(s.slots) {
+		s.grow()
+	}
+	for i := n * 0x9e3779b97f4a7c15 >> (65 - bits.Len(uint(len(s.slots)))); ; i++ {
+		switch slot := &s.slots[i&uint64(len(s.slots)-1)]; *slot {
+		case n:
+			return false
+		case 0:
+			*slot, s.count = n, s.count+1
+			return true
+		}
+	}
+}
+
+func (s *numberSet) grow() {
+	old := s.slots
+	s.slots, s.count = make([]uint64, max(4*len(old), 16)), 0
+	s.addAll(old)
+}
+
+func (s *numberSet) addAll(slots []uint64) {
+	for _, n := range slots {
+		if n != 0 {
+			s.add(n)
+		}
+	}
+}
+
+func (s *numberSet) empty() {
+	clear(s.slots)
+	s.count = 0
 }
 
 // A hub numbers a place from which a flow of some sort is too long. Hundreds of
@@ -97,14 +155,17 @@ func (f *flow) hubAt(v visit) hub {
 }
 
 func (f *flow) noteHubs(limit int) {
-	beyond := make([]int, len(f.trail))
+	if len(f.trail) <= limit/2 {
+		return
+	}
+	beyond := make([]int32, len(f.trail))
 	for i, step := range slices.Backward(f.trail) {
 		if step.from >= 0 {
 			beyond[step.from] += beyond[i] + 1
 		}
 		// Where an argument leads depends on the call.
-		if beyond[i] > limit/2 && step.state&entered == 0 {
-			f.hubs[f.hubAt(step.visit)] = true
+		if int(beyond[i]) > limit/2 && step.state&entered == 0 {
+			f.hubs[f.hubAt(step.visit())], step.in.hasHubs = true, true
 		}
 	}
 }

@@ -13,7 +13,7 @@ func (e *evaluator) newUnion() union { return union{solver: &e.solver} }
 func (u *union) add(more value) {
 	u.Add(more)
 	if room := u.solver.limits[tooManyTerms]; u.Len() > 10*room {
-		within, _ := u.solver.sorter.Added(nil, u.Value(), room+1)
+		within, _ := value(nil).Added(u.Value(), room+1)
 		u.set(within)
 	}
 }

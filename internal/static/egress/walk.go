@@ -25,7 +25,7 @@ type walk struct {
 	isExact   bool        // a package below reports the send on one of its routes
 	// below holds what the walk asked of other own packages, which may differ
 	// for another send.
-	below map[spot]bool
+	below map[spot]reporting
 }
 
 // A spot is a site of a package, or with site 0 the whole package.
@@ -37,30 +37,19 @@ type spot struct {
 var theCallers = destination.Verdict{State: destination.Unproven, Origin: observed.Origin{Kind: observed.Caller}}
 
 func (p *placer) walkUp(s *send) *walk {
-	w := &walk{placer: p, send: s, digest: s.digestOf(s.verdict), unproven: s.digestOf(destination.Verdict{}), callers: s.digestOf(theCallers), reported: map[point]*finding{}, below: map[spot]bool{}}
+	w := &walk{placer: p, send: s, digest: s.digestOf(s.verdict), unproven: s.digestOf(destination.Verdict{}), callers: s.digestOf(theCallers), reported: map[point]*finding{}, below: map[spot]reporting{}}
 	p.isHurried = p.exceeds(tooManyClimbs, p.climbs+1, s.root.body)
 	level, next := p.levels[0][:0], p.levels[1][:0]
 	for _, h := range s.hits {
 		isLost := s.kind == stubs.Run && (s.program == "" || h.from.isMerged())
-		level = append(level, departure{arrival{isMerged: isLost, isVague: isLost}, []edge{h.edge}})
+		level = append(level, departure{arrival{isMerged: isLost, isVague: isLost}, []edge{h.edge}, h.from.isRoot})
 	}
 	for ; len(level) > 0; level, next = next, level[:0] {
-		for a := range arrivals(level) {
-			if a.from.isRoot && !w.isMoot(a) {
-				w.end(a)
-			}
+		for i := range level {
+			w.endAll(&level[i])
 		}
-		for a := range arrivals(level) {
-			if a.from.isRoot || w.isMoot(a) {
-				continue
-			} else if up, goesOn := w.climb(a); goesOn {
-				next = append(next, departure{up, a.from.callers})
-				for _, f := range a.from.fansIn {
-					if beyond, goesOn := w.cross(f, up); goesOn {
-						next = append(next, departure{beyond, f.callers})
-					}
-				}
-			}
+		for i := range level {
+			next = w.climbAll(&level[i], next)
 		}
 	}
 	p.levels = [...][]departure{level, next}
@@ -86,10 +75,51 @@ func (p *placer) walkUp(s *send) *walk {
 	return w
 }
 
+// endAll ends a departure at the operations that are the package's.
+func (w *walk) endAll(d *departure) {
+	for i := 0; d.mayEnd && i < len(d.to); i++ {
+		if d.edge = d.to[i]; d.from.isRoot && !w.isMoot(d.arrival) {
+			w.end(d.arrival)
+		}
+	}
+}
+
+// climbAll appends where a departure goes from the other operations.
+func (w *walk) climbAll(d *departure, next []departure) []departure {
+	a, need := d.arrival, d.need()
+	if w.isMootEverywhere(a) {
+		return next
+	}
+	needsOneRoute := w.needsOneRoute(a)
+	for _, e := range d.to {
+		// Most frames have been climbed already.
+		if e.from.isRoot || needsOneRoute && e.from.isRefined[need] || e.from.routes.covers(a.rest) {
+			continue
+		} else if a.edge = e; w.isMoot(a) {
+			continue
+		}
+		if up, goesOn := w.climb(a); goesOn {
+			next = append(next, departure{up, e.from.callers, e.from.isUnderRoot})
+			for _, f := range e.from.fansIn {
+				if beyond, goesOn := w.cross(f, up); goesOn {
+					next = append(next, departure{beyond, f.callers, f.isUnderRoot})
+				}
+			}
+		}
+	}
+	return next
+}
+
 // isMoot reports whether an arrival can add nothing to what is reported.
 func (w *walk) isMoot(a arrival) bool {
-	v, best := &w.send.verdict, w.fallbacks[a.need()]
-	return a.namedOnly && v.State != destination.Known && !isOwnChoice(v.Origin) || w.needsOneRoute(a) && (w.isAnswered(a) || best != nil && !best.isAtImport())
+	v := &w.send.verdict
+	return a.namedOnly && v.State != destination.Known && !isOwnChoice(v.Origin) || w.isMootEverywhere(a)
+}
+
+// isMootEverywhere reports whether an arrival is moot whichever operation it reaches.
+func (w *walk) isMootEverywhere(a arrival) bool {
+	best := w.fallbacks[a.need()]
+	return w.needsOneRoute(a) && (w.isAnswered(a) || best != nil && !best.isAtImport())
 }
 
 // needsOneRoute reports whether the first route of an arrival that refines is enough.
@@ -119,15 +149,18 @@ func (w *walk) end(a arrival) {
 // climb returns an arrival as it leaves its frame, if it is news there.
 func (w *walk) climb(a arrival) (up arrival, goesOn bool) {
 	at := a.at()
-	if w.needsOneRoute(a) && a.from.isRefined[a.need()] || a.from.routes.covers(a.rest) || at.body.isRoot && w.reported[at] != nil {
+	if at.body.isRoot && w.reported[at] != nil {
 		return a, false
 	} else if at.body.isOwn && !at.body.isRoot && !w.passesBelow(&a) {
 		return a, false
 	}
-	w.visited, w.climbs = append(w.visited, a.from), w.climbs+1
-	if a.rest = w.extend(at, a.rest); w.needsOneRoute(a) {
+	if w.climbs++; a.from.routes == nil && a.from.isRefined == [2]bool{} {
+		w.visited = append(w.visited, a.from)
+	}
+	if w.needsOneRoute(a) {
+		a.rest, _ = w.extend(at, a.rest, nil)
 		goesOn, a.from.isRefined[a.need()] = !a.from.isRefined[a.need()], true
-	} else {
+	} else if a.rest, goesOn = w.extend(at, a.rest, a.from.routes); goesOn {
 		a.rest, goesOn = a.from.routes.add(a.rest, w.ledger)
 	}
 	return a, goesOn
@@ -150,23 +183,37 @@ func (w *walk) cross(f *fan, a arrival) (beyond arrival, goesOn bool) {
 func (w *walk) passesBelow(a *arrival) bool {
 	pkg, v := a.from.fn.body.pkg, w.send.verdict
 	isComputed := v.State == destination.Unproven && v.Origin.Kind == observed.Computed
-	reports := func(site int32) bool {
-		at := spot{pkg, site}
-		w.below[at] = at.reports(w.digest)
-		return w.below[at] || isComputed && at.reports(w.unproven)
+	anywhere := w.ask(spot{pkg, 0})
+	var here reporting
+	// What a package does not report, none of its sites does.
+	if (anywhere.exactly || anywhere.asUnproven) && a.at().op().Site != 0 {
+		here = w.ask(spot{pkg, a.at().op().Site})
 	}
-	if site := a.at().op().Site; site != 0 && reports(site) {
+	if here.exactly || isComputed && here.asUnproven {
 		w.isExact = true
 		return false
-	} else if site != 0 && v.State == destination.Unproven && (spot{pkg, site}).reports(w.unproven) {
-		a.isVague, a.isShown, a.isOpen = true, true, a.isOpen || (spot{pkg, site}).reports(w.callers)
+	} else if here.asUnproven {
+		a.isVague, a.isShown, a.isOpen = true, true, a.isOpen || here.asCallers
 	}
-	a.isOld, a.isMerged = a.isOld || reports(0), a.isMerged || a.from.mode != oneCall
+	a.isOld, a.isMerged = a.isOld || anywhere.exactly || isComputed && anywhere.asUnproven, a.isMerged || a.from.mode != oneCall
 	if pkg.IsCostly && a.from.mode != oneCall { // R15
 		a.isVague = true
 		return !a.isOld
 	}
 	return true
+}
+
+// A reporting says how a spot reports a walk's send.
+type reporting struct{ exactly, asUnproven, asCallers bool }
+
+func (w *walk) ask(at spot) reporting {
+	r, ok := w.below[at]
+	if !ok {
+		r = reporting{exactly: at.reports(w.digest), asUnproven: w.send.verdict.State == destination.Unproven && at.reports(w.unproven)}
+		r.asCallers = r.asUnproven && at.reports(w.callers)
+		w.below[at] = r
+	}
+	return r
 }
 
 func (at spot) reports(digest uint64) bool {
@@ -216,8 +263,8 @@ func (w *walk) serves(s *send) bool {
 		return false
 	}
 	digest := s.digestOf(s.verdict)
-	for at, reports := range w.below {
-		if at.reports(digest) != reports {
+	for at, r := range w.below {
+		if at.reports(digest) != r.exactly {
 			return false
 		}
 	}

@@ -15,7 +15,11 @@ const manyFunctions = 400
 func detachBodies(files []*ast.File) (detached []*ast.File, reattach func(info *types.Info)) {
 	count := 0
 	for _, file := range files {
-		count += len(file.Decls)
+		for _, decl := range file.Decls {
+			if fn, ok := decl.(*ast.FuncDecl); ok && fn.Body != nil {
+				count++
+			}
+		}
 	}
 	if count < manyFunctions {
 		return files, func(*types.Info) {}

@@ -8,6 +8,8 @@ import (
 	"go/types"
 	"strings"
 	"testing"
+
+	"github.com/zerotelemetry/zerotelemetry/internal/static/egress"
 )
 
 func TestDetachedBodiesUseTheOriginalVariables(t *testing.T) {
@@ -25,7 +27,7 @@ func TestDetachedBodiesUseTheOriginalVariables(t *testing.T) {
 	if len(files[0].Decls) != len(file.Decls)+manyFunctions {
 		t.Fatalf("%d declarations became %d", len(file.Decls), len(files[0].Decls))
 	}
-	info := engineInfo()
+	info := egress.NewInfo()
 	if _, err := new(types.Config).Check("p", fset, files, info); err != nil {
 		t.Fatal(err)
 	}

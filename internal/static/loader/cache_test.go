@@ -14,6 +14,9 @@ import (
 	"time"
 
 	"github.com/zerotelemetry/zerotelemetry/internal/static/egress"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/observed"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/summary"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/trigger"
 )
 
 var appPackages = []string{"app.test/app/cmd/app", "app.test/app/config", "app.test/app/unused", "lib.test/lib", "lib.test/lib/wire"}
@@ -139,8 +142,9 @@ func TestDamagedEntriesAreRecomputed(t *testing.T) {
 		}
 		program := m.load(t, cacheIn(dir))
 		wantSame(t, dump(program), want)
-		if damaged == 0 || len(program.analysed) != damaged {
-			t.Errorf("%d entries were damaged and %d recomputed", damaged, len(program.analysed))
+		// Each of the module's packages may have a solution too.
+		if spared := damaged - len(program.analysed); damaged == 0 || spared < 0 || spared > len(program.Packages) {
+			t.Errorf("%d entries were damaged and %d packages recomputed", damaged, len(program.analysed))
 		}
 		wantList(t, m.load(t, cacheIn(dir)).analysed)
 	}
@@ -219,14 +223,16 @@ func TestFactsOfIndirectDependenciesCount(t *testing.T) {
 		for i := range count {
 			archive += fmt.Sprintf("import _ \"app.test/app/p%d\"\n", i)
 		}
+		archive += "import \"net\"\nfunc Open() { net.Dial(\"tcp\", \"host.test:1\") }\n"
 		for i := range count {
 			archive += fmt.Sprintf("-- p%d/p.go --\npackage p\n", i)
 		}
-		replaceEngine(t, func(unit egress.Unit) {
-			for i := 1; i < count && unit.Pkg.Name() == "top"; i++ {
-				unit.Import(fmt.Sprint("app.test/app/p", i))
+		t.Cleanup(func() { solvePackage = egress.Solve })
+		solvePackage = func(root *summary.Package, build egress.Build, _ func(int32) observed.Span, _ *observed.Package) {
+			for i := 1; i < count && root.Name == "top"; i++ {
+				build.Import(fmt.Sprint("app.test/app/p", i))
 			}
-		})
+		}
 		m := newModule(t, archive)
 		m.load(t)
 		wantList(t, analysed(m.load(t)))
@@ -238,5 +244,47 @@ func TestFactsOfIndirectDependenciesCount(t *testing.T) {
 			m.write(t, "p0/p.go", changedFacts)
 			wantList(t, analysed(m.load(t)), "app.test/app/middle", "app.test/app/p0")
 		}
+	}
+}
+
+func TestTriggersOutlastCommentsAndMoveWithThem(t *testing.T) {
+	m := newModule(t, `
+-- main.go --
+package main
+
+import (
+	"net"
+	"os"
+)
+
+func main() {
+	if os.Getenv("QUIET") == "" {
+		_ = `+"`\n// in a text`"+`; net.Dial("tcp", "host.test:1")
+	}
+}
+`)
+	// find returns the lines of the switch and the send, and the count of the cache's entries.
+	dir := t.TempDir()
+	find := func() [3]int {
+		program := m.load(t, cacheIn(dir))
+		before := len(entriesIn(dir))
+		at := program.Packages[0].Observed.Sends[0].Start
+		answers, err := program.Triggers(t.Context(), []trigger.Send{{Source: trigger.Code, Chains: [][]trigger.Step{{{Package: "app.test/app", Position: at}}}}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		found := answers[0].Triggers[0]
+		return [3]int{found.Switches[0].Position.Line, found.Route[len(found.Route)-1].Position.Line, len(entriesIn(dir)) - before}
+	}
+	if got := find(); got != [3]int{9, 11, 1} {
+		t.Errorf("got %v at first", got)
+	}
+	m.replace(t, "main.go", "func main() {", "// A remark.\nfunc main() {\n")
+	if got := find(); got != [3]int{11, 13, 0} {
+		t.Errorf("got %v after a comment", got)
+	}
+	m.replace(t, "main.go", "QUIET", "STILL")
+	if got := find(); got != [3]int{11, 13, 1} {
+		t.Errorf("got %v after a change to the code", got)
 	}
 }

@@ -114,7 +114,7 @@ func (s *sources) stamp(isInstalled bool) (stamp cache.Key, isTrusted bool) {
 		if !isKnown && !isInstalled || time.Since(changed) < settling {
 			return stamp, false
 		}
-		data = append(append(data, file.name...), 0)
+		data, s.size = append(append(data, file.name...), 0), s.size+info.Size()
 		for _, n := range [...]int64{info.Size(), info.ModTime().UnixNano(), changed.UnixNano()} {
 			data = binary.AppendVarint(data, n)
 		}

@@ -1,78 +1,104 @@
 package loader
 
 import (
-	"bytes"
 	"encoding/binary"
-	"encoding/gob"
+	"sync"
 
 	"github.com/zerotelemetry/zerotelemetry/internal/static/cache"
-	"github.com/zerotelemetry/zerotelemetry/internal/static/observed"
 )
 
-// An entry is all that is kept of an analysed package.
+// An entry is all that is kept of a package's source.
 type entry struct {
 	types     []byte
-	mentioned []string // the packages that types refers to
+	mentioned [][]byte // the packages that types refers to
 	facts     []byte
-	observed  []byte // only of a package to report on
-	sketch    []byte // the same
 
-	typesSum, factsSum cache.Key
-	consulted          []consultation
+	// These are of a package whose bodies are cut.
+	headers [][]byte // by file
+	parts   [][]byte // the facts of the functions that some run has reached
+
+	// These are of the module's packages.
+	observed []byte // all but the sends
+	ends     []byte // of the sites
+	sketch   []byte
+	lineGaps [][]byte // by file; see [codeLines]
+
+	typesSum, factsSum, sketchSum cache.Key
 }
 
-// encode writes a run of fields, each after its length.
-func (e *entry) encode() []byte {
-	out := make([]byte, 0, len(e.types)+len(e.facts)+len(e.observed)+len(e.sketch)+1024)
-	add := func(fields ...[]byte) {
-		for _, field := range fields {
-			out = append(binary.AppendUvarint(out, uint64(len(field))), field...)
+func (e *entry) code(f *fields) {
+	f.bytes(&e.types, &e.facts, &e.observed, &e.ends, &e.sketch)
+	f.lists(&e.mentioned, &e.headers, &e.parts, &e.lineGaps)
+	f.sums(&e.typesSum, &e.factsSum, &e.sketchSum)
+}
+
+// fields writes a run of fields, each after its length, or reads them with no copying.
+type fields struct {
+	data                 []byte
+	isReading, isDamaged bool
+}
+
+var spareFields = sync.Pool{New: func() any { return new(fields) }}
+
+func (r *run) store(key cache.Key, code func(*fields)) {
+	if r.cache != nil {
+		f := spareFields.Get().(*fields)
+		defer spareFields.Put(f)
+		f.data = f.data[:0]
+		code(f)
+		r.cache.Put(key, f.data)
+	}
+}
+
+func (r *run) recall(key cache.Key, code func(*fields)) bool {
+	data, ok := r.cache.Get(key)
+	f := fields{data: data, isReading: true}
+	if ok {
+		code(&f)
+	}
+	return ok && !f.isDamaged
+}
+
+func (f *fields) length(n int) int {
+	if !f.isReading {
+		f.data = binary.AppendUvarint(f.data, uint64(n))
+		return n
+	}
+	size, width := binary.Uvarint(f.data)
+	if width <= 0 || size > uint64(len(f.data)-width) {
+		f.data, f.isDamaged = nil, true
+		return 0
+	}
+	f.data = f.data[width:]
+	return int(size)
+}
+
+func (f *fields) bytes(all ...*[]byte) {
+	for _, field := range all {
+		if size := f.length(len(*field)); f.isReading {
+			*field, f.data = f.data[:size:size], f.data[size:]
+		} else {
+			f.data = append(f.data, *field...)
 		}
 	}
-	add(e.types, e.facts, e.observed, e.sketch, e.typesSum[:], e.factsSum[:])
-	for _, path := range e.mentioned {
-		add([]byte(path))
-	}
-	add(nil)
-	for _, c := range e.consulted {
-		add([]byte(c.path), c.factsSum[:])
-	}
-	return out
 }
 
-func decodeEntry(data []byte) (e entry, ok bool) {
-	ok = true
-	next := func() []byte {
-		size, width := binary.Uvarint(data)
-		if width <= 0 || size > uint64(len(data)-width) {
-			data, ok = nil, false
-			return nil
+func (f *fields) lists(all ...*[][]byte) {
+	for _, list := range all {
+		if count := f.length(len(*list)); f.isReading {
+			*list = make([][]byte, count)
 		}
-		field := data[width:][:size:size]
-		data = data[width:][size:]
-		return field
+		for i := range *list {
+			f.bytes(&(*list)[i])
+		}
 	}
-	sum := func() (key cache.Key) {
-		copy(key[:], next())
-		return key
-	}
-	e = entry{types: next(), facts: next(), observed: next(), sketch: next(), typesSum: sum(), factsSum: sum()}
-	for path := next(); len(path) > 0; path = next() {
-		e.mentioned = append(e.mentioned, string(path))
-	}
-	for len(data) > 0 {
-		e.consulted = append(e.consulted, consultation{string(next()), sum()})
-	}
-	return e, ok
 }
 
-func encodeObserved(pkg *observed.Package) ([]byte, error) {
-	var out bytes.Buffer
-	err := gob.NewEncoder(&out).Encode(pkg)
-	return out.Bytes(), err
-}
-
-func decodeObserved(data []byte) (*observed.Package, error) {
-	pkg := new(observed.Package)
-	return pkg, gob.NewDecoder(bytes.NewReader(data)).Decode(pkg)
+func (f *fields) sums(all ...*cache.Key) {
+	for _, sum := range all {
+		field := sum[:]
+		if f.bytes(&field); f.isReading {
+			copy(sum[:], field)
+		}
+	}
 }

@@ -2,6 +2,7 @@ package loader
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -34,8 +35,12 @@ type listing struct {
 }
 
 type module struct {
-	Path, Dir, GoVersion string
+	Path, Dir, GoVersion, Version string
+	Replace                       *module
 }
+
+// isPublished is false of a module in a folder of the user's.
+func (m *module) isPublished() bool { return cmp.Or(m.Replace, m).Version != "" }
 
 type listError struct {
 	ImportStack []string
@@ -137,6 +142,9 @@ func (t *toolchain) run(ctx context.Context, args []string) (out []byte, warning
 	cmd.Dir = t.config.Dir
 	// Environ sets PWD, so that the go command keeps the links in Dir.
 	cmd.Env = append(cmd.Environ(), t.config.Env...)
+	if !isCollectorTuned(t.config.getenv) {
+		cmd.Env = append(cmd.Env, "GOGC=400") // a fifth less time for a sixth more memory
+	}
 	var stderr bytes.Buffer
 	cmd.Stderr = &stderr
 	out, err = cmd.Output()

@@ -7,9 +7,12 @@ import (
 	"math/big"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/zerotelemetry/zerotelemetry/internal/static/cache"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/egress"
 	"github.com/zerotelemetry/zerotelemetry/internal/static/factpass"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/summary"
 )
 
 // adHoc is the path of the package that a list of .go files makes.
@@ -32,19 +35,26 @@ type node struct {
 
 	// These are set once the node is resolved, before any importer starts.
 	key         cache.Key
+	matchesKey  bool // no file changed between being hashed and being read
 	entry       entry
 	analysed    bool
 	sketch      []byte    // of a dependency that is likely on a chain, if it was analysed
 	typesDigest cache.Key // covers the types of the packages that it mentions too
-	factsBelow  cache.Key // covers the facts of all its dependencies
 	types       func() (*types.Package, error)
-	facts       func() (*facts, error)
+	facts       func() (*summary.Package, error)
+
+	// These are set once it is solved.
+	factsSum   cache.Key // covers its report too
+	factsBelow cache.Key // covers the facts of all its dependencies
+
+	typesLock sync.RWMutex // see [node.lockTypes]
+	isUnsaved bool         // the cache lacks some of its entry
 }
 
 func (n *node) usesCgo() bool { return len(n.CgoFiles)+len(n.SwigFiles)+len(n.SwigCXXFiles) > 0 }
 
 // needsBodies is false where the engine has a model in place of the code.
-func (n *node) needsBodies() bool { return n.reported || !n.Standard && engineNeedsBodies(n.path) }
+func (n *node) needsBodies() bool { return n.reported || !n.Standard && egress.NeedsBodies(n.path) }
 
 func (n *node) importPaths() []string {
 	var paths []string

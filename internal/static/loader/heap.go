@@ -3,20 +3,82 @@ package loader
 import (
 	"os"
 	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
+	"sync"
+	"sync/atomic"
+	"time"
 )
+
+// Loading keeps little and discards much, so by default the garbage collector
+// would run hundreds of times. Whoever tunes it gets what they ask for.
+func isCollectorTuned(getenv func(string) string) bool {
+	return getenv("GOGC") != "" || getenv("GOMEMLIMIT") != ""
+}
+
+var ownsHeap atomic.Bool
+
+// OwnHeap lets the loader set the collector's pace. It is for a command that does nothing else.
+func OwnHeap() { ownsHeap.Store(true) }
 
 // headroom is how much garbage may pile up, beyond what the collector allows.
 const headroom = 40 << 20
 
-// spaceOutCollections makes the garbage collector run less often until release
-// is called. Loading keeps little and discards much, so by default it would run
-// hundreds of times. Memory that is never touched counts as live without taking
-// up room, and unlike debug.SetGCPercent it leaves the settings of a program
-// that calls the gate alone. Whoever tunes the collector gets what they ask for.
+// spaceOutCollections makes the collector run less often, at least until release is called.
 func spaceOutCollections() (release func()) {
 	var untouched []byte
-	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
+	switch {
+	case isCollectorTuned(os.Getenv):
+	case ownsHeap.Load():
+		startPacing()
+	default:
+		// It counts as live without taking up room, and leaves the program's settings alone.
 		untouched = make([]byte, headroom)
 	}
 	return func() { runtime.KeepAlive(untouched) }
+}
+
+// Solving a program needs about this much, so collecting any sooner lowers no peak.
+const (
+	minRoom     = 96 << 20
+	roomPerByte = 6 // of source
+)
+
+// sourceSize is that of the build in hand. Files that are not yet read count as usual ones.
+var sourceSize atomic.Int64
+
+const usualFileSize = 9 << 10
+
+func noteSourceSize(n *node, size int64) { sourceSize.Add(size - int64(len(n.GoFiles))*usualFileSize) }
+
+func guessSourceSize(g *graph) {
+	files := 0
+	for _, n := range g.nodes {
+		files += len(n.GoFiles)
+	}
+	sourceSize.Store(int64(files) * usualFileSize)
+}
+
+var startPacing = sync.OnceFunc(func() { go pace() })
+
+// pace has each collection wait until the heap fills its room. It polls, since
+// a cleanup may run so late that the next collection is paced by a stale share.
+func pace() {
+	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	for paced := int64(-1); ; time.Sleep(10 * time.Millisecond) {
+		metrics.Read(sample)
+		if live := int64(sample[0].Value.Uint64()); live != paced {
+			debug.SetGCPercent(growthPercent(live, sourceSize.Load()))
+			paced = live
+		}
+	}
+}
+
+// Past its room, the heap grows by this share of what is live.
+const minPercent = 70
+
+func growthPercent(live, source int64) int {
+	room := max(source*roomPerByte, minRoom)
+	// The runtime scales a heap of 4 MB, too.
+	return int(max(room*100/max(live, 4<<20)-100, minPercent))
 }

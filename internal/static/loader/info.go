@@ -6,10 +6,14 @@ import (
 	"go/types"
 	"math/bits"
 	"sync"
+
+	"github.com/zerotelemetry/zerotelemetry/internal/static/egress"
 )
 
 // Beyond this many, a package's lines are more likely data than code.
 const maxLineBits = 16
+
+const bytesPerLine = 20
 
 // spareInfo holds empty maps, by the bits in the number of lines that they suit.
 var spareInfo [maxLineBits + 1]sync.Pool
@@ -19,7 +23,9 @@ var spareInfo [maxLineBits + 1]sync.Pool
 func borrowInfo(fset *token.FileSet, files []*ast.File) (info *types.Info, release func()) {
 	lines := 0
 	for _, file := range files {
-		lines += fset.File(file.FileStart).LineCount()
+		// Where bodies were cut, most lines are empty.
+		count := fset.File(file.FileStart).LineCount()
+		lines += min(count, (int(file.FileEnd-file.FileStart)-count)/bytesPerLine)
 		for _, group := range file.Comments {
 			lines -= len(group.List)
 		}
@@ -27,7 +33,7 @@ func borrowInfo(fset *token.FileSet, files []*ast.File) (info *types.Info, relea
 	size := min(bits.Len(uint(max(lines, 0))), maxLineBits)
 	info, ok := spareInfo[size].Get().(*types.Info)
 	if !ok {
-		info, lines = engineInfo(), 1<<size
+		info, lines = egress.NewInfo(), 1<<size/2
 		info.Types = make(map[ast.Expr]types.TypeAndValue, lines*3/2)
 		info.Uses = make(map[*ast.Ident]types.Object, lines*3/2)
 		info.Defs = make(map[*ast.Ident]types.Object, lines*3/8)

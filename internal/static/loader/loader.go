@@ -1,10 +1,15 @@
 // Package loader type-checks a program and runs the egress engine on it.
 //
 // It asks the go command for the import graph only, and compiles nothing but
-// the C of packages that use cgo. Packages are analysed in dependency order on
-// all cores. Each leaves a small entry behind, its types and its facts, and
-// importers see nothing else of it: so syntax is freed at once, and a package
-// looks the same whether its entry is fresh or comes from the cache.
+// the C of packages that use cgo. It then works in three stages, each on all cores:
+//
+//	resolve   checks and lowers every package, but for most bodies of published modules
+//	prefetch  does the same for those of these bodies that the module reaches
+//	solve     works out what each of the module's packages sends
+//
+// A package leaves a small entry behind, its types and its facts, and importers
+// see nothing else of it: so syntax is freed at once, and a package looks the same
+// whether its entry is fresh or comes from the cache.
 package loader
 
 import (
@@ -104,15 +109,47 @@ func Load(ctx context.Context, config Config) (*Program, error) {
 		return nil, err
 	}
 	r := newRun(ctx, tool, g, cache.OpenDir(config.getenv(cache.EnvVar)))
-	release := spaceOutCollections()
-	err = g.walk(ctx, r.resolve, config.Progress)
-	release()
-	if err != nil {
+	if err := r.analyseAll(ctx); err != nil {
 		return nil, err
 	}
 	r.digests.save(r.cache)
 	r.cache.Trim()
 	return newProgram(r)
+}
+
+func (r *run) analyseAll(ctx context.Context) error {
+	guessSourceSize(r.graph)
+	defer spaceOutCollections()()
+	defer r.save()
+	g, count := r.graph, 0
+	// A dependency may import the module in turn.
+	waits := make([]bool, len(g.nodes))
+	var solved []*node
+	for _, n := range g.nodes {
+		if waits[n.index] = n.isOwn || slices.ContainsFunc(n.imports, func(imported *node) bool { return waits[imported.index] }); waits[n.index] {
+			solved = append(solved, n)
+		}
+	}
+	progress := func(isSolved bool) func(*node) {
+		return func(n *node) {
+			if r.config.Progress != nil && waits[n.index] == isSolved {
+				count++
+				r.config.Progress(count, len(g.nodes))
+			}
+		}
+	}
+	if err := g.walk(ctx, g.nodes, r.resolve, progress(false)); err != nil {
+		return err
+	}
+	if err := r.prefetch(ctx); err != nil {
+		return err
+	}
+	for _, n := range g.nodes {
+		if r.offerTypes(n); !waits[n.index] {
+			n.sumUp()
+		}
+	}
+	return g.walk(ctx, solved, r.solve, progress(true))
 }
 
 func newProgram(r *run) (*Program, error) {
@@ -129,9 +166,9 @@ func newProgram(r *run) (*Program, error) {
 			program.graph[n.path] = vertex{n.module.Path, n.importPaths()}
 		}
 		if n.reported {
-			seen, err := decodeObserved(n.entry.observed)
+			seen, err := observed.Decode(n.entry.observed)
 			if err == nil {
-				err = relocate(g, n, seen)
+				err = g.relocate(n, seen)
 			}
 			if err != nil {
 				return nil, internalError(n, err)

@@ -15,6 +15,7 @@ import (
 
 	"github.com/zerotelemetry/zerotelemetry/internal/static/cache"
 	"github.com/zerotelemetry/zerotelemetry/internal/static/egress"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/lower"
 )
 
 // childVar makes the test binary load the working directory and print the result.
@@ -136,10 +137,10 @@ func (m fixture) command(t *testing.T, cacheDir string) *exec.Cmd {
 
 // replaceEngine has before called ahead of the engine, for the rest of the test.
 func replaceEngine(t *testing.T, before func(egress.Unit)) {
-	t.Cleanup(func() { analyze = egress.Analyze })
-	analyze = func(unit egress.Unit) *egress.Analysis {
+	t.Cleanup(func() { lowerPackage = lower.Package })
+	lowerPackage = func(unit lower.Unit) lower.Result {
 		before(unit)
-		return egress.Analyze(unit)
+		return lower.Package(unit)
 	}
 }
 

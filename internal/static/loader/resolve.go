@@ -12,7 +12,9 @@ import (
 	"sync"
 
 	"github.com/zerotelemetry/zerotelemetry/internal/static/cache"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/egress"
 	"github.com/zerotelemetry/zerotelemetry/internal/static/loader/typedata"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/summary"
 )
 
 // A run gives each node of one graph its entry.
@@ -22,7 +24,7 @@ type run struct {
 	cache     *cache.Cache
 	digests   *digests
 	generated func() (map[string]*generated, error)
-	index     index
+	index     egress.Index
 }
 
 func newRun(ctx context.Context, tool *toolchain, g *graph, store *cache.Cache) *run {
@@ -35,23 +37,17 @@ func newRun(ctx context.Context, tool *toolchain, g *graph, store *cache.Cache) 
 // resolve takes a node's entry from the cache, or else analyses the package.
 func (r *run) resolve(n *node) (err error) {
 	if n.path == "unsafe" {
-		n.types = func() (*types.Package, error) { return types.Unsafe, nil }
+		r.offerTypes(n)
 		return nil
 	}
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = internalError(n, fmt.Errorf("%v", cause))
-		}
-	}()
+	defer catch(n, &err)
 	src, err := r.open(n)
 	if err != nil {
 		return err
 	}
 	defer src.release()
-	n.factsBelow = factsBelow(n)
 	n.key = r.key(n, src)
-	var found bool
-	if n.entry, found = r.lookUp(n, n.key); !found {
+	if n.matchesKey = r.recall(n.key, n.entry.code); !n.matchesKey {
 		// The bytes that are hashed must be the bytes that are parsed, or an
 		// edit during the run could leave an entry under the wrong key.
 		isSame, err := r.load(src)
@@ -61,19 +57,18 @@ func (r *run) resolve(n *node) (err error) {
 		if n.entry, err = r.analyse(n, src); err != nil {
 			return err
 		}
-		n.analysed = true
-		if r.cache != nil && isSame && r.cgoSawSame(n, src) {
-			r.cache.Put(n.key, n.entry.encode())
-		} else if r.cache != nil {
-			n.sketch = nil // its key does not stand for it either
+		n.analysed, n.matchesKey, n.isUnsaved = true, r.cache != nil && isSame && r.cgoSawSame(n, src), n.isCut()
+		if n.matchesKey && !n.isUnsaved {
+			r.store(n.key, n.entry.code)
 		}
 	}
+	noteSourceSize(n, src.size)
 	r.publish(n)
 	return nil
 }
 
-// key covers what imports offer rather than their own keys, so an edit that
-// changes neither a package's types nor its facts stops there.
+// key covers what imports offer rather than their own keys, so an edit that does
+// not change a package's types stops there.
 func (r *run) key(n *node, src *sources) cache.Key {
 	if r.cache == nil {
 		return cache.Key{}
@@ -81,7 +76,7 @@ func (r *run) key(n *node, src *sources) cache.Key {
 	h := cache.NewHash("package")
 	s := r.settings
 	h.Strings(s.GOOS, s.GOARCH, s.GOVERSION, s.GOEXPERIMENT, s.CGO_ENABLED)
-	h.Strings(n.path, n.module.Path, n.module.GoVersion, strconv.FormatBool(n.Standard), strconv.FormatBool(n.reported), strconv.FormatBool(n.isOwn))
+	h.Strings(n.path, n.module.Path, n.module.GoVersion, strconv.FormatBool(n.Standard), strconv.FormatBool(n.reported), strconv.FormatBool(n.isOwn), strconv.FormatBool(n.module.isPublished()))
 	if n.usesCgo() && !n.Standard {
 		// Tags choose among #cgo lines.
 		h.Strings(s.CC, s.CGO_CFLAGS, s.CGO_CPPFLAGS, s.PKG_CONFIG, s.GOFLAGS)
@@ -106,40 +101,53 @@ func (r *run) key(n *node, src *sources) cache.Key {
 	for _, imported := range n.imports {
 		h.Strings(imported.path)
 		h.Bytes(imported.typesDigest[:])
-		h.Bytes(imported.entry.factsSum[:])
+		h.Strings(strconv.FormatBool(!imported.Standard && imported.mustHaveFacts().CanSend))
 	}
 	return h.Sum()
-}
-
-func (r *run) lookUp(n *node, key cache.Key) (entry, bool) {
-	data, ok := r.cache.Get(key)
-	if !ok {
-		return entry{}, false
-	}
-	e, ok := decodeEntry(data)
-	return e, ok && !slices.ContainsFunc(e.consulted, func(c consultation) bool { return r.consult(n, c.path) != c })
 }
 
 // publish offers a node's entry to its importers. Most runs decode few entries.
 func (r *run) publish(n *node) {
 	digest := sha256.New()
-	digest.Write(n.entry.typesSum[:])
+	digest.Write(append(n.entry.typesSum[:], n.module.Path...))
 	for _, path := range n.entry.mentioned {
-		digest.Write(r.graph.find(n, path).typesDigest[:])
+		digest.Write(r.graph.find(n, string(path)).typesDigest[:])
 	}
 	n.typesDigest = cache.Key(digest.Sum(nil))
+	n.facts = sync.OnceValues(func() (*summary.Package, error) { return r.decodeFacts(n) })
+	r.offerTypes(n)
+}
 
-	n.facts = sync.OnceValues(func() (*facts, error) { return decodeFacts(n.entry.facts) })
+// offerTypes also frees the types that were decoded before.
+func (r *run) offerTypes(n *node) {
+	if n.path == "unsafe" {
+		n.types = func() (*types.Package, error) { return types.Unsafe, nil }
+		return
+	}
 	n.types = sync.OnceValues(func() (*types.Package, error) {
 		mentioned := make([]*types.Package, len(n.entry.mentioned))
 		for i, path := range n.entry.mentioned {
 			var err error
-			if mentioned[i], err = r.graph.find(n, path).types(); err != nil {
+			if mentioned[i], err = r.graph.find(n, string(path)).types(); err != nil {
 				return nil, err
 			}
 		}
 		return typedata.Decode(n.path, n.entry.types, mentioned)
 	})
+}
+
+// A failure is an error that is panicked through the engine.
+type failure struct{ error }
+
+// catch is deferred by whatever works on a node.
+func catch(n *node, err *error) {
+	switch cause := recover().(type) {
+	case nil:
+	case failure:
+		*err = cause.error
+	default:
+		*err = internalError(n, fmt.Errorf("%v", cause))
+	}
 }
 
 func internalError(n *node, cause error) error {

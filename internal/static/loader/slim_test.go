@@ -39,9 +39,17 @@ func TestSlimKeepsTypesAndPositions(t *testing.T) {
 		{"[]string", "", `"// host",`, false},
 		{"[]any", "", "1,", false},
 		{"[]ip", "", "{192, 0, 2, 1},", false},
+		{"[...]int", "0x90 - 16: k<<2 | 1,", "1,", true},
+		{"[...]int", "9 - 1 - 2: 1,", "1,", false},
+		{"[...]row", "// a\n", "row{1, [2]byte{0x1, 2}, 3},\n", true},
+		{"[]row", "", "{a: 1},", true},
+		{"[]row", "", "{a: k},", false},
+		{"[]row", "", "{c: ip{1}},", false},
+		{"[]row", "", "{c: [4]byte{192, 0, 2, 1}},", false},
+		{"[]any", "", "row{},", false},
 	} {
 		for count, want := range map[int]bool{minTable: c.isCut, 16: false} {
-			src := "package p // a\nconst k = 1\n// b\nvar v = " + c.typ + "{" + c.first + strings.Repeat(c.element, count) + "}; var last int; type ip []byte"
+			src := "package p // a\nconst k = 1\n// b\nvar v = " + c.typ + "{" + c.first + strings.Repeat(c.element, count) + "}; var last int; type ip []byte; type row struct{ a int; b [2]byte; c any }"
 			wantType, _, wantAt := check([]byte(src))
 			if typ, elements, at := check(slim([]byte(src))); typ != wantType || at != wantAt || elements == 1 != want {
 				t.Errorf("%s with %d of %q: got %d of %s and %s, want %s and %s", c.typ, count, c.element, elements, typ, at, wantType, wantAt)

@@ -14,6 +14,7 @@ import (
 type sources struct {
 	files      []source
 	buffer     bytes.Buffer
+	size       int64     // of the files, once they are stamped or filled
 	filled     bool      // whether the files have their content
 	digest     cache.Key // of their names and contents, if there is a cache
 	isRecalled bool      // the digest is from an earlier run
@@ -43,7 +44,7 @@ func (t *toolchain) read(n *node, names []string) (*sources, error) {
 
 func newSources(names []string) *sources {
 	s := spareSources.Get().(*sources)
-	s.files, s.filled, s.digest, s.isRecalled = s.files[:0], false, cache.Key{}, false
+	s.files, s.size, s.filled, s.digest, s.isRecalled = s.files[:0], 0, false, cache.Key{}, false
 	for _, name := range names {
 		s.files = append(s.files, source{name: name})
 	}
@@ -74,7 +75,7 @@ func (t *toolchain) fill(s *sources) error {
 		s.files[i].content = s.buffer.Bytes()[start:end:end]
 		start = end
 	}
-	s.filled = true
+	s.size, s.filled = int64(start), true
 	return nil
 }
 

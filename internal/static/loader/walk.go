@@ -6,12 +6,14 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"sync"
+	"sync/atomic"
 )
 
-// walk visits every node after those that it imports, on all cores. What
+// walk visits some nodes, in the graph's order, each after those that it imports, on all cores. What
 // imports a failed node is skipped and the rest goes on, so the error does not
 // depend on timing.
-func (g *graph) walk(ctx context.Context, visit func(*node) error, progress func(done, total int)) error {
+func (g *graph) walk(ctx context.Context, nodes []*node, visit func(*node) error, done func(*node)) error {
 	var (
 		importers = make([][]*node, len(g.nodes))
 		waiting   = make([]int, len(g.nodes))
@@ -23,12 +25,19 @@ func (g *graph) walk(ctx context.Context, visit func(*node) error, progress func
 		at, _ := slices.BinarySearchFunc(ready, height[n.index]+1, func(m *node, h int) int { return height[m.index] - h })
 		ready = slices.Insert(ready, at, n)
 	}
-	for _, n := range slices.Backward(g.nodes) {
+	isWalked := make([]bool, len(g.nodes))
+	for _, n := range nodes {
+		isWalked[n.index] = true
+	}
+	for _, n := range slices.Backward(nodes) {
 		for _, imported := range n.imports {
-			importers[imported.index] = append(importers[imported.index], n)
-			height[imported.index] = max(height[imported.index], height[n.index]+1)
+			if isWalked[imported.index] {
+				importers[imported.index] = append(importers[imported.index], n)
+				height[imported.index] = max(height[imported.index], height[n.index]+1)
+				waiting[n.index]++
+			}
 		}
-		if waiting[n.index] = len(n.imports); len(n.imports) == 0 {
+		if waiting[n.index] == 0 {
 			enqueue(n)
 		}
 	}
@@ -45,7 +54,7 @@ func (g *graph) walk(ctx context.Context, visit func(*node) error, progress func
 			}
 		}()
 	}
-	for running, done := 0, 0; ; {
+	for running := 0; ; {
 		for ; running < workers && len(ready) > 0 && ctx.Err() == nil; running++ {
 			todo <- ready[len(ready)-1]
 			ready = ready[:len(ready)-1]
@@ -55,9 +64,7 @@ func (g *graph) walk(ctx context.Context, visit func(*node) error, progress func
 		}
 		n := <-finished
 		running--
-		if done++; progress != nil {
-			progress(done, len(g.nodes))
-		}
+		done(n)
 		for _, importer := range importers[n.index] {
 			if failures[n.index] == nil {
 				if waiting[importer.index]--; waiting[importer.index] == 0 {
@@ -67,6 +74,24 @@ func (g *graph) walk(ctx context.Context, visit func(*node) error, progress func
 		}
 	}
 	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	return joinErrors(failures)
+}
+
+// inParallel does some jobs on all cores.
+func inParallel(ctx context.Context, count int, do func(i int) error) error {
+	failures := make([]error, count)
+	var next atomic.Int64
+	var workers sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), count) {
+		workers.Go(func() {
+			for i := int(next.Add(1)) - 1; i < count && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
+				failures[i] = do(i)
+			}
+		})
+	}
+	if workers.Wait(); ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
 	return joinErrors(failures)

@@ -6,6 +6,7 @@ import (
 	"go/types"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/zerotelemetry/zerotelemetry/internal/static/destination"
 	"github.com/zerotelemetry/zerotelemetry/internal/static/summary"
@@ -19,10 +20,9 @@ const none = summary.None
 type lowerer struct {
 	*packageLowerer
 	function
+	*buffers
 
 	name   string // of the body
-	ops    []summary.Op
-	spans  []span // of the operations that have a site, by Op.Site
 	scopes []summary.Scope
 	shared map[sharedOp]ref
 
@@ -36,6 +36,21 @@ type lowerer struct {
 	routes     map[ref]ref    // the transports of each value that can be rerouted
 
 	reflected ref // the values whose reflect.Type has been taken
+}
+
+// buffers hold one declaration at a time, and pass from package to package.
+type buffers struct {
+	ops   []summary.Op
+	spans []span // of the operations that have a site, by Op.Site
+
+	pendingOperands []operand // of the calls that are being lowered
+}
+
+var spareBuffers = sync.Pool{New: func() any { return new(buffers) }}
+
+func (b *buffers) release() {
+	clear(b.pendingOperands[:cap(b.pendingOperands)]) // or they would keep syntax alive
+	spareBuffers.Put(b)
 }
 
 // function is the state that a closure sets aside.
@@ -70,7 +85,7 @@ func (l *lowerer) declaration(name, symbol string, traits summary.Traits, sig *t
 	l.ops, l.spans = append(l.ops[:0], summary.Op{}), append(l.spans[:0], span{})
 	l.scopes = []summary.Scope{{Traits: traits | relaying(sig)}}
 	lower()
-	body := &summary.Body{Name: name, Symbol: symbol, Scopes: l.scopes, Ops: prune(l.ops)}
+	body := &summary.Body{Name: name, Symbol: symbol, Number: l.number, Scopes: l.scopes, Ops: prune(l.ops)}
 	// Nothing calls a blank function, so only a finding of its own can come of it.
 	if len(body.Ops) == 1 || symbol == "_" && !slices.ContainsFunc(body.Ops, func(op summary.Op) bool { return op.Site != 0 }) {
 		return false

@@ -3,6 +3,7 @@ package lower
 import (
 	"go/ast"
 	"go/types"
+	"slices"
 
 	"github.com/zerotelemetry/zerotelemetry/internal/static/destination"
 	"github.com/zerotelemetry/zerotelemetry/internal/static/summary"
@@ -58,7 +59,10 @@ func (l *lowerer) call(e *ast.CallExpr) []ref {
 	case tv.IsBuiltin():
 		return []ref{l.builtin(e)}
 	}
-	c := call{at: e, signature: signatureOf(tv.Type), spread: e.Ellipsis.IsValid(), operands: make([]operand, 1, len(e.Args)+1)}
+	outer, end := len(l.pendingOperands), len(l.pendingOperands)+len(e.Args)+1
+	l.pendingOperands = slices.Grow(l.pendingOperands, len(e.Args)+1)[:end]
+	defer func() { l.pendingOperands = l.pendingOperands[:outer] }()
+	c := call{at: e, signature: signatureOf(tv.Type), spread: e.Ellipsis.IsValid(), operands: append(l.pendingOperands[outer:outer:end], operand{})}
 	l.resolve(&c, l.withoutTypeArguments(e.Fun))
 	for _, arg := range e.Args {
 		if tuple, ok := l.Info.TypeOf(arg).(*types.Tuple); ok && tuple.Len() > 1 {

@@ -28,8 +28,9 @@ type catalog struct {
 	visible   map[*types.TypeName]bool // own types that other packages can get hold of
 	declarers map[*types.TypeParam]string
 
-	described []*summary.Type
-	byName    map[string]*summary.Type
+	described  []*summary.Type
+	byName     map[string]*summary.Type
+	isComplete bool // the package's own types were described before its excerpts were cut
 }
 
 type packageInfo struct {
@@ -152,7 +153,7 @@ func (c *catalog) typeSymbol(t types.Type) summary.Symbol {
 		name = fmt.Sprintf("%s@%x", name, h.Sum32())
 	}
 	c.symbols[t] = summary.Named(pkg.Path(), name)
-	if pkg == c.pkg && c.byName[name] == nil && (c.hasSummarisedMethods(t) || c.hasKeys(innermost(t))) {
+	if pkg == c.pkg && !c.isComplete && c.byName[name] == nil && (c.hasSummarisedMethods(t) || c.hasKeys(innermost(t))) {
 		c.describe(t, c.ownType(name))
 	}
 	return c.symbols[t]
@@ -235,9 +236,12 @@ func (c *catalog) describePackage() {
 func (c *catalog) describe(t types.Type, described *summary.Type) {
 	if named, ok := t.(*types.Named); ok {
 		for method := range named.Methods() {
-			described.Methods = append(described.Methods, method.Name())
+			if described.Methods = append(described.Methods, method.Name()); method.Exported() && isGetter(method.Signature()) {
+				described.Getters = append(described.Getters, method.Name())
+			}
 		}
 		slices.Sort(described.Methods)
+		slices.Sort(described.Getters)
 	}
 	fields, ok := t.Underlying().(*types.Struct)
 	if inner := innermost(t); !ok && inner != t && c.isDescribed(inner) {

@@ -217,7 +217,13 @@ func (l *lowerer) composite(lit *ast.CompositeLit, t types.Type) ref {
 			terms = append(terms, l.placed(l.exprAs(e, to), at, l.isList(to)))
 		}
 	}
-	for i, e := range lit.Elts {
+	elements := lit.Elts
+	if isTableOfNumbers(lit) {
+		if elements = nil; l.classOf(elem) > summary.Number {
+			terms = []ref{l.placed(l.composite(new(ast.CompositeLit), elem), destination.Anywhere, l.isList(elem))}
+		}
+	}
+	for i, e := range elements {
 		at := destination.PlaceOfIndex(int64(i))
 		if pair, ok := e.(*ast.KeyValueExpr); ok {
 			if at, e = l.placeOf(pair.Key), pair.Value; m != nil && l.tracksKeys(m) {

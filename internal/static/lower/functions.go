@@ -3,9 +3,6 @@ package lower
 import (
 	"go/ast"
 	"go/types"
-	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/zerotelemetry/zerotelemetry/internal/static/summary"
 )
@@ -76,65 +73,6 @@ func (l *lowerer) forward(c call) {
 			l.emit(summary.Op{Code: summary.Return, N: int32(i), Args: []ref{l.orUnknown(r)}})
 		}
 	}
-}
-
-// withoutTypeArguments strips F[T], and gives F its type arguments (L7).
-func (l *lowerer) withoutTypeArguments(e ast.Expr) ast.Expr {
-	e = ast.Unparen(e)
-	generic := e
-	switch index := e.(type) {
-	case *ast.IndexExpr:
-		generic = ast.Unparen(index.X)
-	case *ast.IndexListExpr:
-		generic = ast.Unparen(index.X)
-	}
-	obj, _ := l.functionNamed(generic)
-	if obj == nil {
-		return e
-	}
-	if obj.Origin().Signature().TypeParams() != nil {
-		name, _ := generic.(*ast.Ident)
-		if selector, ok := generic.(*ast.SelectorExpr); ok {
-			name = selector.Sel
-		}
-		l.instantiate(name, obj, l.Info.Instances[name].TypeArgs)
-	}
-	return generic
-}
-
-func (l *lowerer) instantiate(name *ast.Ident, generic types.Object, arguments *types.TypeList) {
-	for i := range arguments.Len() {
-		t := arguments.At(i)
-		var r ref
-		if isTypeParam(deref(t)) {
-			r = l.boxTypeParam(none, deref(t))
-		} else if !types.IsInterface(t) && !l.isOutOfSight(generic.Pkg()) {
-			r = l.box(name, none, types.NewPointer(deref(t)), anyType)
-		}
-		if l.classAt(r) >= summary.Callable && !l.isOutOfSight(generic.Pkg()) {
-			l.emitAt(name, summary.Op{Code: summary.Store, Sym: typeParamSlot(generic.Pkg(), generic.Name(), i), Args: []ref{none, r}})
-		}
-	}
-}
-
-func typeParamSlot(pkg *types.Package, generic string, index int) summary.Symbol {
-	return summary.Named(pkg.Path(), generic+"#"+strconv.Itoa(index+1))
-}
-
-// boxTypeParam returns r, whose type is a type parameter, as an interface value.
-func (l *lowerer) boxTypeParam(r ref, t types.Type) ref {
-	param := types.Unalias(t).(*types.TypeParam)
-	slot := typeParamSlot(l.Pkg, l.declarerOf(param), param.Index())
-	return l.union(r, l.emit(summary.Op{Code: summary.Load, Class: summary.Anything, Flags: summary.Keyed, Sym: slot}))
-}
-
-// declarerOf names the generic function or type that a type parameter belongs to.
-func (l *lowerer) declarerOf(param *types.TypeParam) string {
-	if generic, ok := l.declarers[param]; ok {
-		return generic
-	}
-	generic, _, _ := strings.Cut(l.name, ".")
-	return generic
 }
 
 func (l *lowerer) functionNamed(e ast.Expr) (*types.Func, *types.Selection) {
@@ -225,53 +163,4 @@ func (l *lowerer) assert(r ref, t types.Type) ref {
 		op.Sym = l.typeSymbol(inner)
 	}
 	return l.emit(op)
-}
-
-// A wrapper gives a summary to a method that has a row, for calls through an interface.
-type wrapper struct {
-	name     string
-	at       ast.Node
-	receiver types.Type
-	method   *types.Func
-}
-
-// wrappedType returns a type of this package that stands for one out of sight,
-// if any method of the interface has a row.
-func (l *lowerer) wrappedType(at ast.Node, t, to types.Type) summary.Symbol {
-	named, ok := t.(*types.Named)
-	iface, _ := to.Underlying().(*types.Interface)
-	if !ok || l.isAddress(to) || len(l.table(named.Obj().Pkg()).Rows) == 0 {
-		return ""
-	}
-	name := named.Obj().Pkg().Path() + "." + named.Obj().Name()
-	var described *summary.Type
-	wanted := iface.Methods()
-	if iface.NumMethods() == 0 {
-		wanted = named.Methods()
-	}
-	for required := range wanted {
-		obj, _, _ := types.LookupFieldOrMethod(types.NewPointer(t), false, required.Pkg(), required.Name())
-		method, ok := obj.(*types.Func)
-		if !ok || l.calleeOf(method).row == nil || shapeOf(method.Signature()) != summary.Plain || iface.NumMethods() == 0 && (l.isAddress(t) || l.calleeOf(method).row.Sends == nil) {
-			continue
-		}
-		described = l.ownType(name)
-		if i, found := slices.BinarySearch(described.Methods, method.Name()); !found {
-			described.Methods = slices.Insert(described.Methods, i, method.Name())
-			l.wrappers = append(l.wrappers, wrapper{name + "." + method.Name(), at, types.NewPointer(t), method})
-		}
-	}
-	if described == nil {
-		return ""
-	}
-	return summary.Named(l.Pkg.Path(), name)
-}
-
-func (l *lowerer) wrap(w wrapper) {
-	sig := w.method.Signature()
-	l.declaration(w.name, w.name, summary.Synthetic, sig, func() {
-		c := call{at: w.at, signature: sig, callee: l.calleeOf(w.method), spread: true, operands: l.paramOperands(w.at, sig)}
-		c.operands[0] = operand{place: place{value: l.param(0, w.receiver), typ: w.receiver}, syntax: w.at, from: w.receiver}
-		l.forward(c)
-	})
 }

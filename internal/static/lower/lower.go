@@ -1,7 +1,6 @@
 package lower
 
 import (
-	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -21,13 +20,16 @@ type Unit struct {
 	Pkg    *types.Package
 	Info   *types.Info
 	Module string
-	// Reported says that findings in the package may be shown.
+	// Reported says that the package's findings are shown. Its facts then list
+	// them, so that its importers do not show them again.
 	Reported bool
 	// Linked holds the values that -ldflags -X gives, by "import/path.name".
 	Linked map[string]string
 	// Import returns the summaries of a direct or indirect dependency, and nil
 	// for the standard library, which a table models.
 	Import func(path string) *summary.Package
+	// Excerpts says where functions can be found again. Their bodies may be cut from Files.
+	Excerpts map[*ast.FuncDecl]summary.Excerpt
 }
 
 // Result is a package's summaries, and what only its own report needs.
@@ -40,25 +42,37 @@ type Result struct {
 
 // Package lowers one package.
 func Package(unit Unit) Result {
-	p := &packageLowerer{Unit: unit, source: readSource(unit.Fset, unit.Files), names: map[string]bool{}}
+	l := newLowerer(unit, unit.Pkg.Imports())
+	defer l.buffers.release()
+	if unit.Reported || !stubs.Of(unit.Pkg.Path()).Opaque {
+		l.Draft.CanSend = !unit.Reported // its excerpts may
+		l.lowerFiles()
+	}
+	l.Draft.Types, l.Directives = l.described, l.source.directives
+	return l.Result
+}
+
+func newLowerer(unit Unit, imports []*types.Package) *lowerer {
+	p := &packageLowerer{Unit: unit, importedTypes: imports, source: readSource(unit.Fset, unit.Files), names: map[string]bool{}, catalog: newCatalog(unit.Pkg, unit.Import)}
 	p.Draft = &summary.Draft{Header: summary.Header{Path: unit.Pkg.Path(), Name: unit.Pkg.Name(), Module: unit.Module}, Sites: make([]summary.Site, 1)}
 	p.Spans = make([]observed.Span, 1)
-	p.catalog = newCatalog(unit.Pkg, unit.Import)
-	if unit.Reported || !stubs.Of(unit.Pkg.Path()).Opaque {
-		p.lowerFiles()
-	}
-	p.Draft.Types, p.Directives = p.described, p.source.directives
-	return p.Result
+	p.tracksNumbers = slices.ContainsFunc(imports, func(imported *types.Package) bool {
+		return imported.Path() == "C" || imported.Scope().Lookup("Socket") != nil && p.table(imported).Rows["Socket"] != nil
+	})
+	return &lowerer{packageLowerer: p, buffers: spareBuffers.Get().(*buffers), locals: map[*types.Var]*local{}, routes: map[ref]ref{}, held: map[ref]bool{}, edited: map[*types.Var]bool{}, shared: map[sharedOp]summary.Ref{}}
 }
 
 type packageLowerer struct {
 	Unit
 	Result
 	*catalog
-	source *source
+	source        *source
+	importedTypes []*types.Package
 
-	names         map[string]bool // of the bodies so far
-	wrappers      []wrapper       // still to be lowered
+	names         map[string]bool                 // of the bodies so far
+	number        int32                           // of the declaration at hand
+	wrappers      []wrapper                       // that it needs
+	instances     map[*ast.BlockStmt][]*ast.Ident // of generic types, by the function's body that names them, or nil
 	constants     map[*types.Var]string
 	tracksNumbers bool
 }
@@ -69,17 +83,15 @@ type initialiser struct {
 	at     ast.Node // the import, or nil for the package's own
 }
 
-func (p *packageLowerer) lowerFiles() {
-	p.tracksNumbers = slices.ContainsFunc(p.Pkg.Imports(), func(imported *types.Package) bool {
-		return imported.Path() == "C" || p.table(imported).Rows["Socket"] != nil
-	})
-	p.findConstants()
-	p.describePackage()
-	l := &lowerer{packageLowerer: p, locals: map[*types.Var]*local{}, routes: map[ref]ref{}, held: map[ref]bool{}, edited: map[*types.Var]bool{}, shared: map[sharedOp]summary.Ref{}}
+func (l *lowerer) lowerFiles() {
+	l.findInstances()
+	l.findConstants()
+	l.describePackage()
+	l.describeUnnamed()
 	var initialisers []initialiser
-	for _, file := range p.Files {
+	for _, file := range l.Files {
 		for _, spec := range file.Imports {
-			initialisers = append(initialisers, p.importOf(spec)...)
+			initialisers = append(initialisers, l.importOf(spec)...)
 		}
 		for _, decl := range file.Decls {
 			switch decl := decl.(type) {
@@ -94,15 +106,14 @@ func (p *packageLowerer) lowerFiles() {
 			}
 		}
 	}
+	l.number++
 	l.declaration(summary.Init, summary.Init, 0, noSignature, func() {
 		for _, one := range initialisers {
 			l.emitAt(one.at, summary.Op{Code: summary.Call, Sym: one.symbol})
 		}
-		l.instantiateTypes()
+		l.instantiateTypes(nil)
 	})
-	for i := 0; i < len(p.wrappers); i++ {
-		l.wrap(p.wrappers[i])
-	}
+	l.wrapAll()
 }
 
 func (p *packageLowerer) importOf(spec *ast.ImportSpec) []initialiser {
@@ -124,29 +135,47 @@ var noSignature = types.NewSignatureType(nil, nil, nil, nil, nil, false)
 
 func (l *lowerer) funcDecl(decl *ast.FuncDecl) []initialiser {
 	obj, ok := l.Info.Defs[decl.Name].(*types.Func)
-	if !ok || decl.Body == nil || cgoName(obj) != "" {
+	excerpt, isExcerpt := l.Excerpts[decl]
+	if !ok || decl.Body == nil && !isExcerpt || cgoName(obj) != "" {
 		return nil
 	}
-	symbol, sig := nameOf(obj), obj.Signature()
+	symbol := nameOf(obj)
+	name := l.uniqueName(symbol)
 	var traits summary.Traits
-	if obj.Exported() && l.Pkg.Name() != "main" && (decl.Recv == nil || l.isVisible(sig.Recv().Type())) {
+	if obj.Exported() && l.Pkg.Name() != "main" && (decl.Recv == nil || l.isVisible(obj.Signature().Recv().Type())) {
 		traits |= summary.Visible
 	}
-	if obj.Exported() && decl.Recv != nil && isGetter(sig) {
+	if obj.Exported() && decl.Recv != nil && isGetter(obj.Signature()) {
 		traits |= summary.Getter
 	}
-	name := l.uniqueName(symbol)
-	l.unsearched = decl.Body
-	if l.declaration(name, symbol, traits, sig, func() { l.body(decl.Body) }) && symbol == summary.Init {
+	if isExcerpt {
+		excerpt.Name, excerpt.Number, excerpt.Traits = name, l.number, traits
+		l.Draft.Excerpts = append(l.Draft.Excerpts, excerpt)
+	}
+	switch isKept := decl.Body != nil && l.funcBody(decl, name, symbol, traits); {
+	case isKept && symbol == summary.Init:
 		return []initialiser{{symbol: summary.Named(l.Pkg.Path(), name)}}
+	case !isKept && l.Reported:
+		l.number-- // so that adding it changes no summary
 	}
 	return nil
+}
+
+// funcBody reports whether anything is left of the function.
+func (l *lowerer) funcBody(decl *ast.FuncDecl, name, symbol string, traits summary.Traits) bool {
+	l.unsearched = decl.Body
+	defer l.wrapAll()
+	return l.declaration(name, symbol, traits, l.Info.Defs[decl.Name].(*types.Func).Signature(), func() {
+		l.body(decl.Body)
+		l.instantiateTypes(decl.Body)
+	})
 }
 
 // varDecl lowers a variable's initial value. One that calls nothing matters
 // only to those who use the variable, who find it by its name.
 func (l *lowerer) varDecl(spec *ast.ValueSpec) []initialiser {
 	name := l.uniqueName(spec.Names[0].Name)
+	defer l.wrapAll()
 	if !l.declaration(name, summary.Init, 0, noSignature, func() { l.valueSpec(spec) }) {
 		return nil
 	}
@@ -163,30 +192,8 @@ func (p *packageLowerer) uniqueName(name string) string {
 	if p.names[name] || name == summary.Init {
 		name += "$" + strconv.Itoa(len(p.names))
 	}
-	p.names[name] = true
+	p.names[name], p.number = true, p.number+1
 	return name
-}
-
-// instantiateTypes gives generic types their arguments (L7). Functions get
-// theirs where they are named.
-func (l *lowerer) instantiateTypes() {
-	var uses []*ast.Ident
-	for ident := range l.Info.Instances {
-		if _, isType := l.Info.Uses[ident].(*types.TypeName); isType && l.source.holds(ident.Pos()) {
-			uses = append(uses, ident)
-		}
-	}
-	slices.SortFunc(uses, func(x, y *ast.Ident) int {
-		a, b := l.source.position(x.Pos()), l.source.position(y.Pos())
-		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(x.Pos(), y.Pos()))
-	})
-	seen := map[types.Type]bool{}
-	for _, ident := range uses {
-		if named, ok := types.Unalias(l.Info.Instances[ident].Type).(*types.Named); ok && !seen[named] {
-			seen[named] = true
-			l.instantiate(ident, named.Obj(), named.TypeArgs())
-		}
-	}
 }
 
 // nameOf returns "Func" or "Type.Method".

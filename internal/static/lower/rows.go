@@ -43,6 +43,7 @@ func (l *lowerer) performOutOfSight(c call) []ref {
 		return r
 	})
 	l.operands = c.operands
+	defer func() { l.operands = nil }()
 	l.effects(c.at, c.callee, args)
 	sent := ref(len(l.ops) - 1)
 	for i, o := range c.operands {
@@ -176,7 +177,7 @@ func (l *lowerer) keyType(key *stubs.Expr) string {
 }
 
 func (p *packageLowerer) socketNumber() string {
-	for _, imported := range p.Pkg.Imports() {
+	for _, imported := range p.importedTypes {
 		if c, ok := imported.Scope().Lookup(destination.SocketCall).(*types.Const); ok && c.Val().Kind() == constant.Int {
 			return c.Val().ExactString()
 		}

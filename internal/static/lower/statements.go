@@ -181,7 +181,7 @@ func (l *lowerer) forStatement(s *ast.ForStmt) {
 	if s.Cond != nil {
 		l.discard(s.Cond)
 		exit = l.env.clone()
-		if value, known := l.truth(s.Cond); known && !value && !l.asksSystem(s.Cond) {
+		if value, known := l.truth(s.Cond); known && !value && !(l.Reported && l.asksSystem(s.Cond)) {
 			l.env.dead = true
 		}
 	}

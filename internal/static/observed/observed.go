@@ -53,8 +53,8 @@ type Step struct {
 	Name      string     // as messages show it, such as "text.remote.load"
 	Directive *Directive // covers this line, or nil
 
-	// Site numbers the place within its package, and stays when lines move.
-	Site int32
+	// These number the place within its package, and stay when lines move.
+	Declaration, Site int32
 	// Avoidable says that the chain stands for several routes, and that some go
 	// around this step. No allowance matches it.
 	Avoidable bool

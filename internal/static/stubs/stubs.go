@@ -5,7 +5,9 @@
 package stubs
 
 import (
+	"cmp"
 	_ "embed"
+	"slices"
 	"strings"
 	"sync"
 
@@ -119,7 +121,9 @@ const Implicit = Printing + ",UnmarshalJSON,UnmarshalText,UnmarshalXML,Unmarshal
 const Printing = "String,GoString,Error,Format,LogValue,MarshalJSON,MarshalText,AppendText,MarshalXML,MarshalYAML,MarshalTOML,MarshalBinary,GobEncode"
 
 // IsImplicit reports whether [Implicit] lists a method.
-func IsImplicit(method string) bool { return strings.Contains(","+Implicit+",", ","+method+",") }
+func IsImplicit(method string) bool { return slices.Contains(implicit, method) }
+
+var implicit = strings.Split(Implicit, ",")
 
 // Optional lists those that it may look for on a value that has the interface it asks for.
 const Optional = "WriteTo,ReadFrom,WriteString,WriteByte,ReadByte,Seek,Flush,Close,ReadFile,ReadDir,Stat,Glob,Sub"
@@ -145,8 +149,11 @@ var unlisted = &Package{}
 
 // Of returns what is known of a package, in any of its major versions.
 func Of(path string) *Package {
-	if p := tables()[importpath.Canonical(path)]; p != nil {
-		return p
+	known, ok := byPath.Load(path)
+	if !ok {
+		known, _ = byPath.LoadOrStore(path, cmp.Or(tables()[importpath.Canonical(path)], unlisted))
 	}
-	return unlisted
+	return known.(*Package)
 }
+
+var byPath sync.Map

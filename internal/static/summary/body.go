@@ -6,12 +6,17 @@ import "sync"
 type Body struct {
 	Name   string // within its package; see [Symbol]
 	Symbol string // as users know it: "Func", "Type.Method" or "init"
+	Number int32  // counts the package's declarations, in the order of the source
 	Scopes []Scope
 	Ops    []Op // in the order of the source; Ops[None] is unused
 
+	sites     func() []Site
 	indexOnce sync.Once
 	index     index
 }
+
+// Site says where one of the body's sites is.
+func (b *Body) Site(site int32) Site { return b.sites()[site] }
 
 // A Scope is one function of a body.
 type Scope struct {
@@ -37,6 +42,7 @@ func (s Scope) Is(traits Traits) bool { return s.Traits&traits != 0 }
 type Type struct {
 	Name     string
 	Methods  []string // sorted; the body of each, if it has one, is "Name.Method"
+	Getters  []string // those of them that have the trait [Getter]
 	Embedded []Field  // an interface has no Type, and its Key lists its methods
 	Fields   []Field  // the exported ones that hold text, structs or methods
 }

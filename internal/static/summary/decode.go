@@ -1,10 +1,9 @@
 package summary
 
 import (
-	"encoding/binary"
 	"errors"
+	"slices"
 	"sync"
-	"sync/atomic"
 	"unsafe"
 
 	"github.com/zerotelemetry/zerotelemetry/internal/static/observed"
@@ -70,69 +69,35 @@ func Decode(data []byte) (p *Package, err error) {
 			p, err = nil, ErrDamaged
 		}
 	}()
+	return decode(data), nil
+}
+
+func decode(data []byte) *Package {
 	r := readerOf(data)
-	header := Header{Path: r.string(), Name: r.string(), Module: r.string(), CanSend: r.uint() != 0, IsCostly: r.uint() != 0, IsPartial: r.uint() != 0}
-	section := func() []byte {
-		n := len(r.string())
-		return data[len(data)-len(r)-n : len(data)-len(r)]
-	}
-	return newPackage(header, section(), section(), section()), nil
+	p := &Package{Header: Header{Path: r.string(), Name: r.string(), Module: r.string(), CanSend: r.uint() != 0}}
+	flows := reader(r.string())
+	p.flows = len(data) - len(r)
+	sites := reader(r.string())
+	p.encoded, p.Report = data[:len(data)-len(r)], DecodeReport(data[len(data)-len(r):])
+	p.places = sync.OnceValue(func() []Site { return decodeSites(sites) })
+	p.directory = sync.OnceValue(func() *directory { return decodeDirectory(flows, p.places) })
+	return p
 }
 
-func newPackage(header Header, flows, reported, sites []byte) *Package {
-	return &Package{
-		Header: header, flows: flows, reported: reported, sites: sites,
-		directory: sync.OnceValue(func() *directory { return decodeDirectory(readerOf(flows)) }),
-		findings:  sync.OnceValue(func() map[Finding]bool { return decodeFindings(readerOf(reported)) }),
-		places:    sync.OnceValue(func() []Site { return decodeSites(readerOf(sites)) }),
-	}
-}
-
-func decodeDirectory(r reader) *directory {
-	d := &directory{names: make([]name, r.count()+1)}
-	d.symbols = make([]atomic.Pointer[Symbol], len(d.names))
-	for i := 1; i < len(d.names); i++ {
-		d.names[i] = name{int32(r.uint()), r.string()}
-	}
-	for _, entries := range []*[]entry{&d.bodies, &d.types} {
-		*entries = make([]entry, r.count())
-		for i := range *entries {
-			(*entries)[i].name, (*entries)[i].encoded = r.string(), r.string()
-		}
-	}
-	for r != "" {
-		d.allowed = append(d.allowed, int32(r.uint()))
-	}
-	return d
-}
-
-func (d *directory) symbol(r *reader) Symbol {
-	i := r.uint()
-	if s := d.symbols[i].Load(); s != nil {
-		return *s
-	}
-	var s Symbol
-	if n := d.names[i]; n.path != 0 {
-		s = Named(d.names[n.path].text, n.text)
-	} else {
-		s = Symbol(n.text)
-	}
-	d.symbols[i].Store(&s)
-	return s
-}
-
-func (d *directory) decodeBody(e *entry) *Body {
-	r := reader(e.encoded)
-	b := &Body{Name: e.name, Symbol: r.string()}
+// decode fills b, and reuses its room and that of args.
+func (f Function) decode(b *Body, args []Ref) *Body {
+	d := f.directory
+	name, r := d.entryAt(d.bodies[f.index])
+	b.Name, b.Symbol, b.Number, b.sites = name, r.string(), int32(r.uint()), d.sites
 	if b.Symbol == "" {
 		b.Symbol = b.Name
 	}
-	b.Scopes = make([]Scope, r.count())
+	b.Scopes = resized(b.Scopes, r.count())
 	for i := range b.Scopes {
 		b.Scopes[i] = Scope{uint16(r.uint()), Traits(r.uint())}
 	}
-	b.Ops = make([]Op, r.count())
-	var args []Ref
+	b.Ops = resized(b.Ops, r.count())
+	args = resized(args, r.count())
 	site := int32(0)
 	for i := 1; i < len(b.Ops); i++ {
 		kind, present := r.byte(), r.byte()
@@ -157,9 +122,6 @@ func (d *directory) decodeBody(e *entry) *Body {
 		if count == manyArgs {
 			count = r.count()
 		}
-		if len(args) < count {
-			args = make([]Ref, count+(len(b.Ops)-i)*3/2)
-		}
 		op.Args, args = args[:count:count], args[count:]
 		for j := range op.Args {
 			op.Args[j] = Ref(i - r.int())
@@ -169,26 +131,30 @@ func (d *directory) decodeBody(e *entry) *Body {
 	return b
 }
 
-func (d *directory) decodeType(e *entry) *Type {
-	r := reader(e.encoded)
-	t := &Type{Name: e.name}
-	for range r.count() {
-		t.Methods = append(t.Methods, string(d.symbol(&r)))
+func resized[T any](list []T, size int) []T { return slices.Grow(list[:0], size)[:size] }
+
+func (d *directory) decodeType(offset int32) *Type {
+	name, r := d.entryAt(offset)
+	t := &Type{Name: name}
+	for _, methods := range []*[]string{&t.Methods, &t.Getters} {
+		*methods = make([]string, r.count())
+		for i := range *methods {
+			(*methods)[i] = string(d.symbol(&r))
+		}
 	}
 	for _, fields := range []*[]Field{&t.Embedded, &t.Fields} {
-		for range r.count() {
-			*fields = append(*fields, Field{d.symbol(&r), d.symbol(&r), r.string(), r.string(), r.string()})
+		*fields = make([]Field, r.count())
+		for i := range *fields {
+			(*fields)[i] = Field{d.symbol(&r), d.symbol(&r), r.string(), r.string(), r.string()}
 		}
 	}
 	return t
 }
 
-func decodeFindings(r reader) map[Finding]bool {
-	findings := map[Finding]bool{}
-	for r != "" {
-		findings[Finding{int32(r.uint()), binary.LittleEndian.Uint64([]byte(r.next(8)))}] = true
-	}
-	return findings
+func (d *directory) decodeExcerpt(offset int32) Excerpt {
+	name, r := d.entryAt(offset)
+	next := func() int32 { return int32(r.int()) }
+	return Excerpt{name, next(), Traits(next()), next(), next(), next(), next(), uint32(next())}
 }
 
 func decodeSites(r reader) (sites []Site) {

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"encoding/binary"
 	"slices"
-	"strings"
+	"sync"
 )
 
-// The encoding is a header and three sections, each after its length: the
-// summaries, the package's own findings, and the positions of its sites.
+// The encoding is a header, the summaries and the positions of their sites, each
+// after its length, and then the package's report if it has one.
 
 type writer []byte
 
@@ -25,45 +25,43 @@ func (w *writer) bool(b bool) {
 	}
 }
 
-// Encode returns the whole package.
+// Encode returns the whole package. The caller must not change it.
 func (p *Package) Encode() []byte {
-	w := writer(p.EncodeWithoutPositions())
-	w.bytes(p.sites)
-	return w
+	if p.Report == (Report{}) {
+		return p.encoded
+	}
+	return p.Report.AppendTo(slices.Clip(p.encoded))
 }
 
-// EncodeWithoutPositions returns all that an importer's findings depend on,
-// other than their positions. It is a prefix of what Encode returns.
-func (p *Package) EncodeWithoutPositions() []byte {
-	w := make(writer, 0, len(p.flows)+len(p.reported)+len(p.sites)+len(p.Path)+len(p.Module)+64)
-	w.string(p.Path)
-	w.string(p.Name)
-	w.string(p.Module)
-	w.bool(p.CanSend)
-	w.bool(p.IsCostly)
-	w.bool(p.IsPartial)
-	w.bytes(p.flows)
-	w.bytes(p.reported)
-	return w
-}
+// EncodeWithoutPositions returns all of the summaries that an importer's findings
+// depend on, other than their positions. It is a prefix of what Encode returns.
+func (p *Package) EncodeWithoutPositions() []byte { return p.encoded[:p.flows:p.flows] }
 
 // Seal encodes the draft.
-func (d *Draft) Seal() *Package { return newPackage(d.Header, d.encodeFlows(), nil, d.encodeSites()) }
-
-// Reporting returns the package with a list of its own findings, and their cost.
-func (p *Package) Reporting(findings []Finding, isCostly, isPartial bool) *Package {
-	findings = slices.SortedFunc(slices.Values(findings), func(x, y Finding) int { return cmp.Or(cmp.Compare(x.Site, y.Site), cmp.Compare(x.Send, y.Send)) })
-	var w writer
-	for _, f := range slices.Compact(findings) {
-		w.uint(int(f.Site))
-		w = binary.LittleEndian.AppendUint64(w, f.Send)
-	}
-	header := p.Header
-	header.IsCostly, header.IsPartial = isCostly, isPartial
-	return newPackage(header, p.flows, w, p.sites)
+func (d *Draft) Seal() *Package {
+	e := spareEncoders.Get().(*encoder)
+	defer spareEncoders.Put(e)
+	w := e.whole[:0]
+	w.string(d.Path)
+	w.string(d.Name)
+	w.string(d.Module)
+	w.bool(d.CanSend)
+	d.encodeFlows(e, &w)
+	e.entries = d.encodeSites(e.entries[:0])
+	w.bytes(e.entries)
+	e.whole = w
+	return decode(slices.Clone(w))
 }
 
-// A nameTable numbers symbols from 1, and writes each package's path once.
+// An encoder holds the buffers that the next draft reuses.
+type encoder struct {
+	names               nameTable
+	whole, entries, one writer
+}
+
+var spareEncoders = sync.Pool{New: func() any { return new(encoder) }}
+
+// A nameTable numbers symbols from 1.
 type nameTable struct {
 	numbers map[Symbol]int
 	encoded writer
@@ -74,21 +72,16 @@ func (t *nameTable) number(s Symbol) int {
 	if ok || s == "" {
 		return n
 	}
-	text, path := string(s), 0
-	if before, after, found := strings.Cut(text, " "); found && before != "" {
-		text, path = after, t.number(Symbol(before))
-	}
-	t.encoded.uint(path)
-	t.encoded.string(text)
+	t.encoded.string(string(s))
 	t.numbers[s] = len(t.numbers) + 1
 	return len(t.numbers)
 }
 
-func (d *Draft) encodeFlows() []byte {
+func (d *Draft) encodeFlows(e *encoder, w *writer) {
 	slices.SortFunc(d.Bodies, func(x, y *Body) int { return cmp.Compare(x.Name, y.Name) })
 	slices.SortFunc(d.Types, func(x, y *Type) int { return cmp.Compare(x.Name, y.Name) })
-	names := nameTable{numbers: map[Symbol]int{}}
-	var entries, one writer
+	slices.SortFunc(d.Excerpts, func(x, y Excerpt) int { return cmp.Compare(x.Name, y.Name) })
+	names, entries, one := nameTable{make(map[Symbol]int, len(d.Sites)/2), e.names.encoded[:0]}, e.entries[:0], e.one
 	entries.uint(len(d.Bodies))
 	for _, b := range d.Bodies {
 		one = one[:0]
@@ -103,14 +96,25 @@ func (d *Draft) encodeFlows() []byte {
 		entries.string(t.Name)
 		entries.bytes(one)
 	}
+	entries.uint(len(d.Excerpts))
+	for _, x := range d.Excerpts {
+		one = one[:0]
+		for _, n := range [...]int32{x.Number, int32(x.Traits), x.File, x.Line, x.Offset, x.Size, int32(x.Sum)} {
+			one.int(int(n))
+		}
+		entries.string(x.Name)
+		entries.bytes(one)
+	}
 	for i, site := range d.Sites {
 		if site.Directive != nil {
 			entries.uint(i)
 		}
 	}
-	var w writer
-	w.uint(len(names.numbers))
-	return slices.Concat(w, names.encoded, entries)
+	one = one[:0]
+	one.uint(len(names.numbers))
+	w.uint(len(one) + len(names.encoded) + len(entries))
+	*w = append(append(append(*w, one...), names.encoded...), entries...)
+	e.names.encoded, e.entries, e.one = names.encoded, entries, one
 }
 
 // Which of an operation's fields are written; the others are zero, or for the
@@ -131,12 +135,18 @@ func (w *writer) body(b *Body, names *nameTable) {
 	} else {
 		w.string(b.Symbol)
 	}
+	w.uint(int(b.Number))
 	w.uint(len(b.Scopes))
 	for _, scope := range b.Scopes {
 		w.uint(int(scope.Parent))
 		w.uint(int(scope.Traits))
 	}
 	w.uint(len(b.Ops))
+	args := 0
+	for i := range b.Ops {
+		args += len(b.Ops[i].Args)
+	}
+	w.uint(args)
 	site := int32(0)
 	for i := 1; i < len(b.Ops); i++ {
 		op, before := &b.Ops[i], &b.Ops[i-1]
@@ -174,9 +184,11 @@ func (w *writer) body(b *Body, names *nameTable) {
 }
 
 func (w *writer) typ(t *Type, names *nameTable) {
-	w.uint(len(t.Methods))
-	for _, method := range t.Methods {
-		w.uint(names.number(Symbol(method)))
+	for _, methods := range [][]string{t.Methods, t.Getters} {
+		w.uint(len(methods))
+		for _, method := range methods {
+			w.uint(names.number(Symbol(method)))
+		}
 	}
 	for _, fields := range [][]Field{t.Embedded, t.Fields} {
 		w.uint(len(fields))
@@ -190,8 +202,7 @@ func (w *writer) typ(t *Type, names *nameTable) {
 	}
 }
 
-func (d *Draft) encodeSites() []byte {
-	var w writer
+func (d *Draft) encodeSites(w writer) writer {
 	var before Site
 	for _, site := range d.Sites {
 		// A column is never 0, which leaves that to say "another file".

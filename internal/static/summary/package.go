@@ -2,9 +2,6 @@ package summary
 
 import (
 	"slices"
-	"strings"
-	"sync"
-	"sync/atomic"
 
 	"github.com/zerotelemetry/zerotelemetry/internal/static/observed"
 )
@@ -12,20 +9,18 @@ import (
 // A Header is what is known of a package without reading its summaries.
 type Header struct {
 	Path, Name, Module string
-	// CanSend is false if neither the package nor a dependency has a sink.
+	// CanSend is false if neither the package nor a dependency has a sink. Any
+	// package that is not reported is taken to have one.
 	CanSend bool
-	// IsCostly says that solving the package took many steps.
-	IsCostly bool
-	// IsPartial says that it left such a package to be solved again by main.
-	IsPartial bool
 }
 
 // A Draft is a package's summaries before they are encoded.
 type Draft struct {
 	Header
-	Bodies []*Body
-	Types  []*Type
-	Sites  []Site // Sites[0] is unused
+	Bodies   []*Body
+	Types    []*Type
+	Excerpts []Excerpt
+	Sites    []Site // Sites[0] is unused
 }
 
 // A Site is a place in the source.
@@ -39,82 +34,57 @@ type Site struct {
 type Package struct {
 	Header
 
-	flows, reported, sites []byte // the sections of the encoding
+	Report // set once the package is solved, before any importer is
+
+	encoded []byte
+	flows   int // where the positions start in it
 
 	directory func() *directory
-	findings  func() map[Finding]bool
 	places    func() []Site
+	rest      *rest
 }
 
-// A Finding is one that the package reports itself, and its importers need not.
-type Finding struct {
-	Site int32  // or 0, for any
-	Send uint64 // a digest of the root and the destination
+// Function finds the summary of a function. It has none if it does nothing that matters.
+func (p *Package) Function(name string) (Function, bool) {
+	d := p.directory()
+	if i, found := d.find(d.bodies, name); found || p.rest == nil {
+		return Function{d, i}, found
+	}
+	part := p.partWith(name)
+	if part == nil && d.has(d.excerpts, name) {
+		p.Lower(name)
+		part = p.partWith(name)
+	}
+	if part == nil {
+		return Function{}, false
+	}
+	return part.Function(name)
 }
 
-// A directory finds the encoded bodies and types of a package.
-type directory struct {
-	names         []name
-	symbols       []atomic.Pointer[Symbol]
-	bodies, types []entry
-	allowed       []int32 // the sites that a directive covers
-}
-
-type name struct {
-	path int32 // another name, or 0
-	text string
-}
-
-type entry struct {
-	name    string
-	encoded string
-	once    sync.Once
-	body    *Body
-	typ     *Type
-}
-
-func find(entries []entry, name string) *entry {
-	for low, high := 0, len(entries); low < high; {
-		middle := (low + high) / 2
-		switch order := strings.Compare(entries[middle].name, name); {
-		case order == 0:
-			return &entries[middle]
-		case order < 0:
-			low = middle + 1
-		default:
-			high = middle
-		}
+// Body returns the summary of a function, or nil.
+func (p *Package) Body(name string) *Body {
+	if f, ok := p.Function(name); ok {
+		return f.Body()
 	}
 	return nil
 }
 
-// Body returns the summary of a function, or nil if it does nothing that matters.
-func (p *Package) Body(name string) *Body {
-	d := p.directory()
-	e := find(d.bodies, name)
-	if e == nil {
-		return nil
-	}
-	e.once.Do(func() { e.body = d.decodeBody(e) })
-	return e.body
-}
-
-// Bodies iterates over the package's summaries, by name.
+// Bodies iterates over the package's summaries, by name, but for its excerpts.
 func (p *Package) Bodies(yield func(*Body) bool) {
-	bodies := p.directory().bodies
-	for i := 0; i < len(bodies) && yield(p.Body(bodies[i].name)); i++ {
+	d := p.directory()
+	for i := 0; i < len(d.bodies) && yield(Function{d, i}.Body()); i++ {
 	}
 }
 
 // Type returns what is known of a type, or nil.
 func (p *Package) Type(name string) *Type {
 	d := p.directory()
-	e := find(d.types, name)
-	if e == nil {
-		return nil
+	if i, found := d.find(d.types, name); found {
+		return once(&d.decodedTypes[i], func() *Type { return d.decodeType(d.types[i]) })
+	} else if part := p.partWith(name); part != nil {
+		return part.Type(name)
 	}
-	e.once.Do(func() { e.typ = d.decodeType(e) })
-	return e.typ
+	return nil
 }
 
 // HasDirective reports whether a directive covers a site.
@@ -123,8 +93,5 @@ func (p *Package) HasDirective(site int32) bool {
 	return found
 }
 
-// Reports tells whether the package reports a finding itself.
-func (p *Package) Reports(f Finding) bool { return p.findings()[f] }
-
-// Site says where a site is.
+// Site says where a site is, unless that is in an excerpt.
 func (p *Package) Site(site int32) Site { return p.places()[site] }

@@ -88,9 +88,8 @@ func (t *Type) String() string {
 // String prints every type and summary of the package.
 func (p *Package) String() string {
 	var out strings.Builder
-	types := p.directory().types
-	for i := range types {
-		out.WriteString(p.Type(types[i].name).String())
+	for _, offset := range p.directory().types {
+		out.WriteString(p.directory().decodeType(offset).String())
 	}
 	for b := range p.Bodies {
 		out.WriteString(b.String())

@@ -60,23 +60,23 @@ func (p *program) rowOf(symbol string) *framework.Row {
 
 func (p *program) wireCall(inst *instance, index int32) {
 	call := &inst.Calls[index]
-	s := p.siteAt(inst, call.Region, call.Start)
-	if row := p.rowOf(call.Symbol); row.Role != "" {
-		p.wireRow(s, index, row)
+	s, fn := p.siteAt(inst, call.Region, call.Start), p.functions[call.Symbol]
+	if isOwn := fn != nil && fn.pkg.own; !isOwn && p.rowOf(call.Symbol).Role != "" {
+		p.wireRow(s, index, p.rowOf(call.Symbol))
 		return
 	}
-	own := *s
-	own.call = index
-	switch fn := p.functions[call.Symbol]; {
+	switch {
 	case call.Mode == sketch.Registers:
 		p.register(s, call.Args[2])
 	case call.Mode == sketch.Dynamic:
-		p.watch(p.nodeOf(inst, call.Fun), func(a *atom) { p.invoke(&own, a) })
+		s.call = index
+		p.watch(p.nodeOf(inst, call.Fun), func(a *atom) { p.invoke(s, a) })
 	case call.Mode == sketch.Virtual:
-		own.method, own.methods = sketch.Last(call.Symbol), inst.expr(call.Args[0]).Text
-		p.virtual[own.method] = append(p.virtual[own.method], &own)
+		own := new(*s)
+		own.call, own.method, own.methods = index, sketch.Last(call.Symbol), inst.expr(call.Args[0]).Text
+		p.virtual[own.method] = append(p.virtual[own.method], own)
 		p.watch(p.nodeOf(inst, call.Args[0]), func(a *atom) {
-			if p.invoke(&own, a); a.kind == objectAtom && own.method != sketch.Carried && a.isCarrier && framework.Of(a.symbol+"."+own.method).Role == framework.Request {
+			if p.invoke(own, a); a.kind == objectAtom && own.method != sketch.Carried && a.isCarrier && framework.Of(a.symbol+"."+own.method).Role == framework.Request {
 				p.request(s, call.Args[0])
 			}
 		})
@@ -84,7 +84,8 @@ func (p *program) wireCall(inst *instance, index int32) {
 			p.callOutside(s, index)
 		}
 	case fn != nil:
-		p.enter(&own, p.instanceFor(fn, &own), 0, nil)
+		s.call = index
+		p.enter(s, p.instanceFor(fn, s), 0, nil)
 	default:
 		p.callOutside(s, index)
 	}

@@ -2,7 +2,7 @@ package trigger
 
 import (
 	"github.com/zerotelemetry/zerotelemetry/internal/static/observed"
-	"github.com/zerotelemetry/zerotelemetry/internal/static/trigger/wire"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/wire"
 )
 
 // EncodeSends returns bytes that differ if the sends do.
@@ -39,7 +39,7 @@ func codeAnswer(c *wire.Coder, a *Answer) {
 			wire.Text(c, &s.Kind)
 			wire.Text(c, &s.Name)
 			wire.Text(c, &s.Value)
-			codePosition(c, &s.Position)
+			observed.CodePosition(c, &s.Position)
 		})
 		codeSteps(c, &t.Route)
 	})
@@ -50,12 +50,6 @@ func codeSteps(c *wire.Coder, steps *[]Step) {
 		wire.Text(c, &s.Name)
 		wire.Text(c, &s.Package)
 		wire.Text(c, &s.Module)
-		codePosition(c, &s.Position)
+		observed.CodePosition(c, &s.Position)
 	})
-}
-
-func codePosition(c *wire.Coder, p *observed.Position) {
-	wire.Text(c, &p.File)
-	wire.Number(c, &p.Line)
-	wire.Number(c, &p.Column)
 }

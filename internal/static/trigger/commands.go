@@ -123,19 +123,18 @@ func (fn *function) rewraps(field *sketch.Expr) bool {
 
 func (p *program) adopt(s *site, parent *command, children sketch.Ref) {
 	p.eachCommand(s.inst, children, func(child *command) {
-		if !slices.Contains(parent.lineage(), child) {
+		if !parent.isWithin(child) {
 			child.parent, child.added = cmp.Or(child.parent, parent), append(child.added, adoption{s, parent})
 		}
 	})
 }
 
-// lineage returns a command and those above it.
-func (c *command) lineage() []*command {
-	var all []*command
-	for ; c != nil; c = c.parent {
-		all = append(all, c)
+// isWithin reports whether a command is another, or under it.
+func (c *command) isWithin(other *command) bool {
+	for c != nil && c != other {
+		c = c.parent
 	}
-	return all
+	return c != nil
 }
 
 func (p *program) wireCommandCall(s *site, index int32, row *framework.Row) {

@@ -64,7 +64,13 @@ func (p *program) settingValue(library, key string, kind sketch.Kind, fallback *
 }
 
 func (p *program) callsIn(library string, role framework.Role) []rowCall {
-	return slices.DeleteFunc(slices.Clone(p.rowCalls[role]), func(c rowCall) bool { return c.row.Library != library })
+	var calls []rowCall
+	for _, c := range p.rowCalls[role] {
+		if c.row.Library == library {
+			calls = append(calls, c)
+		}
+	}
+	return calls
 }
 
 // variableOf spells the variable that a library gives a key. It is "" if that is

@@ -189,7 +189,7 @@ func (p *program) labelTables() {
 // sharedOutside returns an instance without adding one to the graph.
 func (p *program) sharedOutside(fn *function) *instance {
 	if fn.shared == nil {
-		fn.shared = &instance{function: fn, base: noVertex}
+		fn.shared = &instance{function: p.complete(fn), base: noVertex}
 	}
 	return fn.shared
 }

@@ -88,6 +88,12 @@ func link(source Program) *program {
 		added.own, added.followed = i < len(source.Own), true
 		all = append(all, added.functions...)
 	}
+	// Growing the graph would take longer than searching it.
+	regions, calls := 0, 0
+	for _, fn := range all {
+		regions, calls = regions+len(fn.Regions), calls+len(fn.Calls)
+	}
+	p.vertices, p.edges = make([]vertex, 0, regions*5/4), make([]edge, 0, regions+calls)
 	for _, fn := range all {
 		if p.files[fn.File] = append(p.files[fn.File], fn); fn.pkg.own || fn.Role == sketch.Init {
 			p.sharedInstance(fn)
@@ -105,10 +111,24 @@ func (p *program) add(sketched *sketch.Package) *pkg {
 		p.functions[sketched.Funcs[i].Symbol] = &functions[i]
 		added.functions = append(added.functions, &functions[i])
 	}
+	p.addStructs(sketched)
+	return added
+}
+
+func (p *program) addStructs(sketched *sketch.Package) {
 	for i := range sketched.Structs {
 		p.structs[sketched.Structs[i].Symbol] = &sketched.Structs[i]
 	}
-	return added
+}
+
+// complete returns a function with its body, which is drawn if it was cut.
+func (p *program) complete(fn *function) *function {
+	if fn.IsCut() {
+		drawn := p.Draw(fn.Symbol)
+		drawn.Funcs[0].Role, fn.Func = fn.Role, &drawn.Funcs[0]
+		p.addStructs(drawn)
+	}
+	return fn
 }
 
 // packageOf returns the package of a symbol, if it is at hand.
@@ -139,14 +159,14 @@ func (p *program) fetch(symbol string) *pkg {
 
 func (p *program) sharedInstance(fn *function) *instance {
 	if fn.shared == nil {
-		fn.shared = p.newInstance(fn)
+		fn.shared = p.newInstance(p.complete(fn))
 	}
 	return fn.shared
 }
 
 // instanceFor applies rule 3.
 func (p *program) instanceFor(fn *function, s *site) *instance {
-	if !fn.Bodies[0].Adapts || s.call == noCall || s.inst.depth >= maxDepth || p.clones >= maxClones || len(fn.Exprs) > maxCloneSize {
+	if !p.complete(fn).Bodies[0].Adapts || s.call == noCall || s.inst.depth >= maxDepth || p.clones >= maxClones || len(fn.Exprs) > maxCloneSize {
 		return p.sharedInstance(fn)
 	}
 	for caller := s.inst; caller != nil; caller = caller.caller {
@@ -266,7 +286,7 @@ func (p *program) locate(position observed.Position) (location, bool) {
 	pos := sketch.At(position.Line, position.Column)
 	functions := p.files[position.File]
 	i, _ := slices.BinarySearchFunc(functions, pos+1, func(fn *function, pos sketch.Pos) int { return int(fn.Regions[0].Start - pos) })
-	if i == 0 || pos > functions[i-1].Regions[0].End {
+	if i == 0 || pos > p.complete(functions[i-1]).Regions[0].End {
 		return location{}, false
 	}
 	at := location{fn: functions[i-1], pos: pos}

@@ -17,6 +17,9 @@ type Program struct {
 	// nil for the standard library.
 	Other func(path string) *sketch.Package
 
+	// Draw returns the sketch of one function that is cut from a followed package.
+	Draw func(symbol string) *sketch.Package
+
 	Linked map[string]string // what -ldflags sets, by "import/path.name"
 }
 

@@ -10,8 +10,8 @@ import (
 )
 
 // Decode is the inverse of Encode. It takes the packages that Encode said were
-// mentioned, in that order, and only reads them. They become the Imports of
-// the result, which is complete and safe for concurrent use.
+// mentioned, in that order, and only reads them. The result is complete and safe
+// for concurrent use, and lists no Imports.
 func Decode(path string, data []byte, mentioned []*types.Package) (pkg *types.Package, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -36,10 +36,12 @@ func Decode(path string, data []byte, mentioned []*types.Package) (pkg *types.Pa
 			t.Complete()
 		}
 	}
-	d.self.SetImports(mentioned)
 	d.self.MarkComplete()
 	return d.self, nil
 }
+
+// To check a method, go/types asks for the name of the file that declares its receiver.
+const inFirstFile token.Pos = 1
 
 type decoder struct {
 	self      *types.Package
@@ -48,6 +50,7 @@ type decoder struct {
 	strings   []string
 	packages  []*types.Package
 	seen      []types.Type
+	tuples    []*types.Tuple
 
 	// These can be finished only when every type is whole.
 	constraints []constraint
@@ -75,7 +78,7 @@ func (d *decoder) declaration(kind tag) {
 		named := d.typ().(*types.Named)
 		for range d.int() {
 			name, params := d.string(), d.typeParams()
-			named.AddMethod(types.NewFunc(token.NoPos, d.self, name, d.signature(d.variable(types.RecvVar), params)))
+			named.AddMethod(types.NewFunc(token.NoPos, d.self, name, d.signature(d.tuple().At(0), params)))
 		}
 	case tagConstraint:
 		d.constraints = append(d.constraints, constraint{d.typ().(*types.TypeParam), d.typ()})
@@ -95,7 +98,7 @@ func (d *decoder) typ() types.Type {
 	case tagSeen:
 		return d.seen[d.int()]
 	case tagNamed:
-		named := types.NewNamed(types.NewTypeName(token.NoPos, d.self, d.string(), nil), nil, nil)
+		named := types.NewNamed(types.NewTypeName(inFirstFile, d.self, d.string(), nil), nil, nil)
 		d.self.Scope().Insert(named.Obj())
 		d.seen = append(d.seen, named)
 		named.SetTypeParams(d.typeParams())
@@ -103,7 +106,7 @@ func (d *decoder) typ() types.Type {
 		return named
 	default:
 		t := d.spelled(kind)
-		if _, isBasic := t.(*types.Basic); !isBasic {
+		if isWorthRemembering(t) {
 			d.seen = append(d.seen, t)
 		}
 		return t
@@ -186,15 +189,29 @@ func (d *decoder) iface() *types.Interface {
 }
 
 func (d *decoder) signature(receiver *types.Var, receiverParams []*types.TypeParam) *types.Signature {
-	return types.NewSignatureType(receiver, receiverParams, d.typeParams(), d.tuple(types.ParamVar), d.tuple(types.ResultVar), d.bool())
+	return types.NewSignatureType(receiver, receiverParams, d.typeParams(), d.tuple(), d.tuple(), d.bool())
 }
 
 func (d *decoder) typeParams() []*types.TypeParam {
 	return list(d, func() *types.TypeParam { return d.typ().(*types.TypeParam) })
 }
 
-func (d *decoder) tuple(kind types.VarKind) *types.Tuple {
-	return types.NewTuple(list(d, func() *types.Var { return d.variable(kind) })...)
+func (d *decoder) tuple() *types.Tuple {
+	number := d.int()
+	if number == 0 {
+		return nil
+	} else if number%2 == 1 {
+		return d.tuples[number/2]
+	}
+	kind, variables := types.VarKind(d.int()), make([]*types.Var, min(number/2, len(d.data)))
+	for i := range variables {
+		variables[i] = d.variable(kind)
+	}
+	tuple := types.NewTuple(variables...)
+	if d.bool() {
+		d.tuples = append(d.tuples, tuple)
+	}
+	return tuple
 }
 
 func (d *decoder) variable(kind types.VarKind) *types.Var {

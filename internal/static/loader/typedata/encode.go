@@ -7,20 +7,27 @@ import (
 	"go/token"
 	"go/types"
 	"math/big"
+	"slices"
+	"sync"
 )
 
 // Encode returns the data of a package that type-checked without errors, and
-// the paths of the other packages that Decode will ask for.
-func Encode(pkg *types.Package) (data []byte, mentioned []string) {
+// the paths of the other packages that Decode will ask for. The data of a whole
+// package has its unexported declarations too.
+func Encode(pkg *types.Package, isWhole bool) (data []byte, mentioned []string) {
+	buffer := spareBuffers.Get().(*[]byte)
+	defer spareBuffers.Put(buffer)
 	e := &encoder{
 		self:     pkg,
-		strings:  map[string]int{},
+		data:     (*buffer)[:0],
+		strings:  make(map[string]int, 2*pkg.Scope().Len()),
 		packages: map[*types.Package]int{nil: 0, pkg: 1},
-		seen:     map[types.Type]int{},
+		tuples:   map[string]int{},
+		seen:     make(map[types.Type]int, 2*pkg.Scope().Len()),
 	}
 	e.string(pkg.Name())
 	for _, name := range pkg.Scope().Names() {
-		if token.IsExported(name) {
+		if isWhole || token.IsExported(name) {
 			e.object(pkg.Scope().Lookup(name))
 		}
 	}
@@ -28,8 +35,11 @@ func Encode(pkg *types.Package) (data []byte, mentioned []string) {
 		e.finish(e.unfinished[i])
 	}
 	e.tag(tagEnd)
-	return e.data, e.mentioned
+	*buffer = e.data
+	return slices.Clone(e.data), e.mentioned
 }
+
+var spareBuffers = sync.Pool{New: func() any { return new([]byte) }}
 
 type encoder struct {
 	self       *types.Package
@@ -38,8 +48,9 @@ type encoder struct {
 	packages   map[*types.Package]int
 	mentioned  []string
 	seen       map[types.Type]int
-	seenCount  int          // an alias in a cycle is spelled out twice
-	unfinished []types.Type // those whose methods or constraint are yet to come
+	tuples     map[string]int // by their data
+	seenCount  int            // an alias in a cycle is spelled out twice
+	unfinished []types.Type   // those whose methods or constraint are yet to come
 }
 
 func (e *encoder) object(obj types.Object) {
@@ -77,7 +88,7 @@ func (e *encoder) finish(t types.Type) {
 			signature := method.Signature()
 			e.string(method.Name())
 			e.typeParams(signature.RecvTypeParams())
-			e.variable(signature.Recv())
+			e.tuple(types.NewTuple(signature.Recv()), types.RecvVar)
 			e.signature(signature)
 		}
 	}
@@ -96,6 +107,10 @@ func (e *encoder) typ(t types.Type) {
 	}
 	if t == underAny {
 		e.tag(tagAny)
+		return
+	}
+	if !isWorthRemembering(t) {
+		e.spell(t)
 		return
 	}
 	if index, ok := e.seen[t]; ok {
@@ -225,13 +240,31 @@ func (e *encoder) iface(t *types.Interface) {
 // signature leaves out the receiver.
 func (e *encoder) signature(s *types.Signature) {
 	e.typeParams(s.TypeParams())
-	for _, tuple := range [...]*types.Tuple{s.Params(), s.Results()} {
-		e.int(tuple.Len())
-		for v := range tuple.Variables() {
-			e.variable(v)
-		}
-	}
+	e.tuple(s.Params(), types.ParamVar)
+	e.tuple(s.Results(), types.ResultVar)
 	e.bool(s.Variadic())
+}
+
+// tuple writes the number of an earlier tuple with the same data, if there is one.
+// Generated code repeats a few all the time, and decoded they take half the memory.
+func (e *encoder) tuple(tuple *types.Tuple, kind types.VarKind) {
+	start, known := len(e.data), e.seenCount+len(e.strings)+len(e.tuples)
+	if e.int(2 * tuple.Len()); tuple.Len() == 0 {
+		return
+	}
+	e.int(int(kind))
+	for i := range tuple.Len() {
+		e.variable(tuple.At(i))
+	}
+	isRepeatable := known == e.seenCount+len(e.strings)+len(e.tuples)
+	if number, ok := e.tuples[string(e.data[start:])]; ok && isRepeatable {
+		e.data = e.data[:start]
+		e.int(2*number + 1)
+		return
+	} else if isRepeatable {
+		e.tuples[string(e.data[start:])] = len(e.tuples)
+	}
+	e.bool(isRepeatable)
 }
 
 func (e *encoder) typeParams(list *types.TypeParamList) {

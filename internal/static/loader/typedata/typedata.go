@@ -58,3 +58,12 @@ type generic interface {
 	Obj() *types.TypeName
 	TypeArgs() *types.TypeList
 }
+
+// isWorthRemembering is false of the types that are spelled out wherever they occur.
+func isWorthRemembering(t types.Type) bool {
+	switch t.(type) {
+	case *types.Basic, *types.Pointer, *types.Slice:
+		return false
+	}
+	return true
+}

@@ -134,7 +134,7 @@ func (p packages) check(t *testing.T, src string) *types.Package {
 func (p packages) add(t *testing.T, src string) (original, decoded *types.Package) {
 	t.Helper()
 	original = p.check(t, src)
-	data, paths := typedata.Encode(original)
+	data, paths := typedata.Encode(original, false)
 	var mentioned []*types.Package
 	for _, path := range paths {
 		mentioned = append(mentioned, p[path])
@@ -162,18 +162,18 @@ func TestRoundTrip(t *testing.T) {
 func TestForeignTypesAreNamedNotCopied(t *testing.T) {
 	p := packages{}
 	p.add(t, base)
-	data, mentioned := typedata.Encode(p.check(t, `package p; import "base"; var V = base.Hidden()`))
+	data, mentioned := typedata.Encode(p.check(t, `package p; import "base"; var V = base.Hidden()`), false)
 	if !slices.Equal(mentioned, []string{"base"}) || bytes.Contains(data, []byte("Deep")) {
 		t.Errorf("mentioned %q, data %q", mentioned, data)
 	}
-	if _, mentioned := typedata.Encode(p.check(t, `package p; import "base"; func F() { base.Hidden() }`)); mentioned != nil {
+	if _, mentioned := typedata.Encode(p.check(t, `package p; import "base"; func F() { base.Hidden() }`), false); mentioned != nil {
 		t.Errorf("an import that only a body uses is mentioned: %q", mentioned)
 	}
 }
 
 func TestOnlyTheAPIChangesTheData(t *testing.T) {
 	encode := func(src string) []byte {
-		data, _ := typedata.Encode(packages{}.check(t, src))
+		data, _ := typedata.Encode(packages{}.check(t, src), false)
 		return data
 	}
 	want := encode(base)
@@ -190,7 +190,7 @@ func TestOnlyTheAPIChangesTheData(t *testing.T) {
 func TestSharedTypesDoNotMultiply(t *testing.T) {
 	const depth = 40
 	src := "package p; type T " + strings.Repeat("struct{ a, b *", depth) + "int" + strings.Repeat("}", depth)
-	if data, _ := typedata.Encode(packages{}.check(t, src)); len(data) > 50*depth {
+	if data, _ := typedata.Encode(packages{}.check(t, src), false); len(data) > 50*depth {
 		t.Errorf("%d bytes for %d levels", len(data), depth)
 	}
 }
@@ -198,7 +198,7 @@ func TestSharedTypesDoNotMultiply(t *testing.T) {
 func TestCutDataIsAnError(t *testing.T) {
 	p := packages{}
 	p.add(t, base)
-	data, _ := typedata.Encode(p.check(t, tricky))
+	data, _ := typedata.Encode(p.check(t, tricky), false)
 	for size := range len(data) {
 		if _, err := typedata.Decode("tricky", data[:size], []*types.Package{p["base"]}); err == nil {
 			t.Fatalf("the first %d of %d bytes were accepted", size, len(data))

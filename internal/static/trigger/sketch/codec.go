@@ -1,6 +1,6 @@
 package sketch
 
-import "github.com/zerotelemetry/zerotelemetry/internal/static/trigger/wire"
+import "github.com/zerotelemetry/zerotelemetry/internal/static/wire"
 
 // Encode returns the sketch as Decode reads it.
 func (p *Package) Encode() []byte { return wire.Encode(p.code) }

@@ -120,8 +120,9 @@ func (d *drawer) waitsOnClock(body *ast.BlockStmt, depth int) (waits bool) {
 			waits = waits || n.Op == token.ARROW && isClock(d.Info.TypeOf(n.X))
 		case *ast.CallExpr:
 			waits = waits || d.rowOf(n).Role == framework.Sleep
-			if helper := d.declared[typeutil.StaticCallee(d.Info, n)]; depth > 0 && helper != nil && helper.Body != nil {
-				waits = waits || d.waitsOnClock(helper.Body, depth-1)
+			if depth > 0 && !waits {
+				helper := d.declarationOf(typeutil.StaticCallee(d.Info, n))
+				waits = helper != nil && d.waitsOnClock(helper.Body, depth-1)
 			}
 		}
 		return !waits
@@ -223,8 +224,8 @@ func (d *drawer) isPause(cond ast.Expr) bool {
 	if !ok {
 		return false
 	}
-	helper := d.declared[typeutil.StaticCallee(d.Info, call)]
-	if helper == nil || helper.Body == nil || !d.waitsOnClock(helper.Body, 0) {
+	helper := d.declarationOf(typeutil.StaticCallee(d.Info, call))
+	if helper == nil || !d.waitsOnClock(helper.Body, 0) {
 		return false
 	}
 	for n := range ast.Preorder(helper.Body) {
@@ -240,8 +241,11 @@ func (d *drawer) isPause(cond ast.Expr) bool {
 // isGetter reports whether a function of the package calls nothing but locks and atomics.
 func (d *drawer) isGetter(object types.Object) bool {
 	function, _ := object.(*types.Func)
-	decl := d.declared[function]
-	if decl == nil || decl.Body == nil || function.Signature().Params().Len() > 0 {
+	if function == nil || function.Signature().Params().Len() > 0 {
+		return false
+	}
+	decl := d.declarationOf(function)
+	if decl == nil {
 		return false
 	}
 	for n := range ast.Preorder(decl.Body) {

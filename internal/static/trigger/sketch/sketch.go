@@ -45,6 +45,9 @@ type Func struct {
 	Literals []string // the type of each struct literal
 }
 
+// IsCut reports whether the function is yet to be drawn. It has only the start of a region.
+func (f *Func) IsCut() bool { return len(f.Bodies) == 0 }
+
 // Empty follows the type of a literal that sets no field.
 const Empty = "{}"
 

@@ -11,11 +11,12 @@ import (
 
 // A typeTable remembers what has been worked out of a package's types.
 type typeTable struct {
-	pkg     *types.Package
-	facts   map[types.Type]*typeFacts
-	symbols map[types.Object]string
-	structs []Struct
-	listed  map[string]bool
+	pkg             *types.Package
+	facts           map[types.Type]*typeFacts
+	symbols         map[types.Object]string
+	structs         []Struct
+	listed          map[string]bool
+	hasNamedStructs bool // another sketch of the package lists them
 }
 
 type typeFacts struct {
@@ -138,6 +139,8 @@ func isClock(typ types.Type) bool {
 	return ok && isNamed(channel.Elem(), "time", "Time")
 }
 
+const unnamed = "struct#"
+
 func (t *typeTable) typeSymbol(typ types.Type) string {
 	switch typ := typ.(type) {
 	case *types.Named:
@@ -148,7 +151,7 @@ func (t *typeTable) typeSymbol(typ types.Type) string {
 		}
 		digest := fnv.New64a()
 		digest.Write([]byte(typ.String()))
-		return typ.Field(0).Pkg().Path() + " struct#" + strconv.FormatUint(digest.Sum64(), 36)
+		return typ.Field(0).Pkg().Path() + " " + unnamed + strconv.FormatUint(digest.Sum64(), 36)
 	}
 	return ""
 }
@@ -173,7 +176,7 @@ func (t *typeTable) symbol(object types.Object) string {
 		}
 	case *types.TypeName:
 		if object.Pkg() == t.pkg && object.Parent() != t.pkg.Scope() {
-			symbol += "#" + strconv.Itoa(int(object.Pos()))
+			symbol += "#" + strconv.Itoa(len(t.symbols))
 		}
 	}
 	t.symbols[object] = symbol
@@ -182,7 +185,7 @@ func (t *typeTable) symbol(object types.Object) string {
 
 // addStruct adds a struct to the sketch if it is the package's own.
 func (t *typeTable) addStruct(symbol string, s *types.Struct) {
-	if path, _ := Split(symbol); path != t.pkg.Path() || t.listed[symbol] {
+	if path, name := Split(symbol); path != t.pkg.Path() || t.listed[symbol] || t.hasNamedStructs && !strings.HasPrefix(name, unnamed) {
 		return
 	}
 	t.listed[symbol] = true

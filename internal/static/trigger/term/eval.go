@@ -51,7 +51,7 @@ func (v value) union(w value) value {
 // An assumption gives one input a text and leaves the others open, or else
 // leaves all of them out.
 type assumption struct {
-	input    Input
+	input    inputID
 	text     string
 	defaults bool
 }
@@ -127,7 +127,16 @@ func (t *Term) compute(a *assumption, previous value) value {
 		}
 		return v
 	case opSlot:
-		return t.slot(a, operand(0))
+		v, ok := t.values[*a]
+		if !ok {
+			if v = t.slot(a, operand(0)); !t.hasPrevious {
+				if t.values == nil {
+					t.values = map[assumption]value{}
+				}
+				t.values[*a] = v
+			}
+		}
+		return v
 	}
 	operands := make([]value, len(t.operands))
 	for i := range operands {
@@ -142,7 +151,7 @@ func (t *Term) compute(a *assumption, previous value) value {
 func (t *Term) read(a *assumption, previous value) value {
 	fallback := t.operands[0]
 	switch {
-	case t.input == a.input && a.text == "" && t.typ == Text && t.input.Kind == Env:
+	case t.input == a.input && a.text == "" && t.typ == Text && t.input.Value().Kind == Env:
 		return fallback.eval(byDefault, previous)
 	case t.input == a.input && (a.text != "" || t.typ == Text):
 		return t.typ.parse(a.text)

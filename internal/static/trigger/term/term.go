@@ -9,6 +9,7 @@ package term
 import (
 	"slices"
 	"strconv"
+	"unique"
 )
 
 // An Input is something that whoever runs or builds the program can give.
@@ -16,6 +17,9 @@ type Input struct {
 	Kind Kind
 	Name string
 }
+
+// An inputID compares faster than the Input that it stands for.
+type inputID = unique.Handle[Input]
 
 // A Kind says how an Input is given.
 type Kind string
@@ -48,15 +52,19 @@ type Term struct {
 	function function
 	offset   int // of the command line
 
-	input Input
+	input inputID
 	typ   Type
 	at    int32
 
-	inputs      []Input
+	inputs      []inputID
 	hasPrevious bool
 
 	memos *[3]memo // anyhow, by default, and under the last other assumption
 	stops *Verdict
+
+	// Many conditions read one slot, so it keeps what each of them asks.
+	values  map[assumption]value
+	surveys map[inputID]survey
 }
 
 type op uint8
@@ -118,7 +126,8 @@ func Arguments(offset int) *Term {
 // Read returns an input, or what stands in if it is not given. The caller says
 // with at where it is read; 0 is nowhere in particular.
 func Read(input Input, typ Type, fallback *Term, at int32) *Term {
-	t := &Term{op: opRead, operands: []*Term{fallback}, input: input, typ: typ, at: at, inputs: []Input{input}}
+	id := unique.Make(input)
+	t := &Term{op: opRead, operands: []*Term{fallback}, input: id, typ: typ, at: at, inputs: []inputID{id}}
 	return t.finish()
 }
 
@@ -254,7 +263,7 @@ func (t *Term) HasInputs() bool { return len(t.inputs) > 0 }
 // IsVague reports whether nothing is known of the term.
 func (t *Term) IsVague() bool { return t.op == opConstant && t.fixed.any || t == Self }
 
-func (t *Term) mentions(input Input) bool { return slices.Contains(t.inputs, input) }
+func (t *Term) mentions(input inputID) bool { return slices.Contains(t.inputs, input) }
 
 // Known returns the term's value, if it can have but one.
 func (t *Term) Known() (string, bool) {
@@ -277,7 +286,7 @@ func (t *Term) Reads() (input Input, fallback *Term, ok bool) {
 	if t.op != opRead {
 		return Input{}, nil, false
 	}
-	return t.input, t.operands[0], true
+	return t.input.Value(), t.operands[0], true
 }
 
 func (t *Term) number() (int, bool) {

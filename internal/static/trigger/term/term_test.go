@@ -2,6 +2,7 @@ package term
 
 import (
 	"math/rand/v2"
+	"reflect"
 	"strings"
 	"testing"
 )
@@ -74,5 +75,36 @@ func TestNoStopIsFalse(t *testing.T) {
 	}
 	if stops == 0 || off == 0 {
 		t.Fatalf("only %d stops and %d defaults were tried", stops, off)
+	}
+}
+
+// onVariables makes conditions that share variables, some of which hold others.
+func onVariables(seed uint64) (conditions []*Term) {
+	r := rand.New(rand.NewPCG(seed, 3))
+	variables := []*Term{False}
+	for range 6 {
+		test, _ := condition(r, 2)
+		other := variables[r.IntN(len(variables))]
+		variables = append(variables, Slot(other, []*Term{If(test, Not(Previous), Previous), And(test, other)}))
+	}
+	for range 12 {
+		test, _ := condition(r, 1)
+		conditions = append(conditions, And(Or(variables[r.IntN(len(variables))], test), variables[r.IntN(len(variables))]))
+	}
+	return conditions
+}
+
+func TestAVerdictOwesNothingToEarlierOnes(t *testing.T) {
+	stops := 0
+	for seed := range uint64(100) {
+		for i, cond := range onVariables(seed) {
+			got, want := cond.Judge(), onVariables(seed)[i].Judge()
+			if stops += len(want.Stops); !reflect.DeepEqual(got, want) {
+				t.Fatalf("seed %d, condition %d: %+v after the others, but %+v alone", seed, i, got, want)
+			}
+		}
+	}
+	if stops == 0 {
+		t.Fatal("no condition had a stop")
 	}
 }

@@ -1,6 +1,7 @@
 package term
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/zerotelemetry/zerotelemetry/internal/base/distinct"
@@ -41,26 +42,26 @@ func (t *Term) Judge() *Verdict {
 	unset := t.eval(byDefault, value{})
 	t.stops = &Verdict{Off: !unset.canBe("true"), Unsure: unset.unsure && unset.canBe("true") && unset.canBe("false")}
 	for _, input := range t.inputs {
-		if input.Kind == Argument {
+		if input.Value().Kind == Argument {
 			continue
 		}
-		read, constants := t.survey(input)
-		for rank, text := range candidates(read, constants) {
+		found := t.survey(input)
+		for rank, text := range candidates(found.read, found.constants) {
 			if !t.holdsWith(input, text) {
-				t.stops.Stops = append(t.stops.Stops, Stop{input, text, read.typ, rank, read.at})
+				t.stops.Stops = append(t.stops.Stops, Stop{input.Value(), text, found.read.typ, rank, found.read.at})
 			}
 		}
 	}
 	return t.stops
 }
 
-func (t *Term) holdsWith(input Input, text string) bool {
+func (t *Term) holdsWith(input inputID, text string) bool {
 	return t.eval(&assumption{input: input, text: text}, value{}).canBe("true")
 }
 
 func candidates(read *Term, constants []string) []string {
 	switch {
-	case read.input.Kind == Tag:
+	case read.input.Value().Kind == Tag:
 		return []string{"", "true"}
 	case read.typ == Bool:
 		return []string{"", "true", "false"}
@@ -70,27 +71,45 @@ func candidates(read *Term, constants []string) []string {
 	return distinct.Append([]string{"", "1", "true", "false", "0"}, constants...)
 }
 
-// survey returns where an input is read, and the constants that it is set against.
-func (t *Term) survey(input Input) (read *Term, constants []string) {
+// A survey has where an input is read, and the constants that it is set against.
+type survey struct {
+	read      *Term
+	constants []string
+}
+
+func (t *Term) survey(input inputID) survey {
+	found, ok := t.surveys[input]
+	if ok {
+		return found
+	}
 	seen := map[*Term]bool{}
 	var visit func(t *Term)
 	visit = func(t *Term) {
-		if seen[t] || !t.mentions(input) {
-			return
-		}
-		seen[t] = true
-		if t.op == opRead && t.input == input && read == nil {
-			read = t
+		if t.op == opRead && t.input == input && found.read == nil {
+			found.read = t
 		}
 		for _, operand := range t.operands {
 			if text, ok := operand.Known(); ok && t.op == opApply && text != NotNil {
-				constants = distinct.Append(constants, text)
+				found.constants = distinct.Append(found.constants, text)
 			}
-			visit(operand)
+			if !operand.mentions(input) || seen[operand] {
+				continue
+			}
+			if seen[operand] = true; operand.op == opSlot {
+				inner := operand.survey(input)
+				found = survey{cmp.Or(found.read, inner.read), distinct.Append(found.constants, inner.constants...)}
+			} else {
+				visit(operand)
+			}
 		}
 	}
-	visit(t)
-	return read, constants
+	if visit(t); t.op == opSlot {
+		if t.surveys == nil {
+			t.surveys = map[inputID]survey{}
+		}
+		t.surveys[input] = found
+	}
+	return found
 }
 
 // noWord is an argument that no program knows.
@@ -100,12 +119,12 @@ const noWord = "\x00"
 // hold, and that argument.
 func (t *Term) Words() (argument Input, words []string) {
 	for _, input := range t.inputs {
-		if input.Kind != Argument || t.holdsWith(input, noWord) || t.holdsWith(input, "") {
+		if input.Value().Kind != Argument || t.holdsWith(input, noWord) || t.holdsWith(input, "") {
 			continue
 		}
-		_, constants := t.survey(input)
+		constants := slices.Clone(t.survey(input).constants)
 		if words = slices.DeleteFunc(constants, func(word string) bool { return !t.holdsWith(input, word) }); len(words) > 0 {
-			return input, words
+			return input.Value(), words
 		}
 	}
 	return Input{}, nil
@@ -113,7 +132,7 @@ func (t *Term) Words() (argument Input, words []string) {
 
 // IsArgument reports whether the term can be a word of the command line.
 func (t *Term) IsArgument() bool {
-	return slices.ContainsFunc(t.inputs, func(input Input) bool {
-		return input.Kind == Argument && slices.Contains(t.eval(&assumption{input: input, text: noWord}, value{}).texts, noWord)
+	return slices.ContainsFunc(t.inputs, func(input inputID) bool {
+		return input.Value().Kind == Argument && slices.Contains(t.eval(&assumption{input: input, text: noWord}, value{}).texts, noWord)
 	})
 }

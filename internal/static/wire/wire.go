@@ -104,3 +104,14 @@ func List[T any](c *Coder, list *[]T, describe func(*Coder, *T)) {
 		describe(c, &(*list)[i])
 	}
 }
+
+// Optional codes a pointer that may be nil.
+func Optional[T any](c *Coder, pointer **T, describe func(*Coder, *T)) {
+	isSet := *pointer != nil
+	if Bool(c, &isSet); isSet && c.reading {
+		*pointer = new(T)
+	}
+	if isSet {
+		describe(c, *pointer)
+	}
+}
