@@ -61,17 +61,28 @@ func guessSourceSize(g *graph) {
 
 var startPacing = sync.OnceFunc(func() { go pace() })
 
-// pace has each collection wait until the heap fills its room. It polls, since
-// a cleanup may run so late that the next collection is paced by a stale share.
+// pace has each collection wait until the heap fills its room. By itself the
+// runtime would start early and mark beside the workers, whose writes all cost more
+// meanwhile. Told of its goal only once that is reached, it has them mark at once.
 func pace() {
-	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	for paced := int64(-1); ; time.Sleep(10 * time.Millisecond) {
-		metrics.Read(sample)
-		if live := int64(sample[0].Value.Uint64()); live != paced {
-			debug.SetGCPercent(growthPercent(live, sourceSize.Load()))
-			paced = live
+	samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/memory/classes/heap/objects:bytes"}}
+	for paced := 0; ; time.Sleep(5 * time.Millisecond) {
+		metrics.Read(samples)
+		live, size := int64(samples[0].Value.Uint64()), int64(samples[1].Value.Uint64())
+		if percent := nextPercent(live, size, sourceSize.Load()); percent != paced {
+			debug.SetGCPercent(percent)
+			paced = percent
 		}
 	}
+}
+
+// nextPercent leaves twice the growth until the heap has had its share.
+func nextPercent(live, size, source int64) int {
+	percent := growthPercent(live, source)
+	if size*100 < max(live, 4<<20)*int64(100+percent) {
+		return 2 * percent
+	}
+	return percent
 }
 
 // Past its room, the heap grows by this share of what is live.
