@@ -44,6 +44,7 @@ type numberedThing struct {
 	isOpaque       bool
 	hasConfinement bool
 	confinement    []holding // nil if it is not confined
+	initials       *initialValue
 }
 
 // A memoKey names a node that belongs to no operation.
@@ -51,15 +52,13 @@ type memoKey struct {
 	slot     *name
 	base     *node
 	typ      *dynamicType
-	thing    int32
 	question question
 }
 
 type question int32
 
 const (
-	askInitial question = iota
-	askEveryInitial
+	askEveryInitial question = iota
 	askEmbedded
 	askDecoded
 )

@@ -11,12 +11,14 @@ import (
 // initial returns what a field holds once the function that made its struct,
 // and the functions that it gives the struct to, have set it.
 func (e *evaluator) initial(id int32, load *summary.Op, slot *name, zero value) *node {
-	made := e.things[id]
-	key := memoKey{question: askInitial, slot: slot, thing: id}
-	if n := e.memos[key]; n != nil {
-		return n
+	for known := e.things[id].initials; known != nil; known = known.next {
+		if known.slot == slot {
+			return &known.node
+		}
 	}
-	return e.memo(key, made.frame.fn.body, func(self *node) (v value) {
+	made, added := e.things[id].thing, e.spareInitials.take()
+	added.slot, added.next, e.things[id].initials = slot, e.things[id].initials, added
+	added.in, added.compute = made.frame.fn.body, func(self *node) (v value) {
 		sets, isSure := e.settings(made.frame, made.ref, slot, self)
 		if e.hasSetters(slot) && !e.hasSettled(self) {
 			return nil
@@ -33,7 +35,15 @@ func (e *evaluator) initial(id int32, load *summary.Op, slot *name, zero value) 
 			v = v.Union(zero)
 		}
 		return v
-	})
+	}
+	return &added.node
+}
+
+// An initialValue is one of a list, for the fields of a struct that have been asked for.
+type initialValue struct {
+	slot *name
+	next *initialValue
+	node
 }
 
 func (e *evaluator) hasSetters(slot *name) bool {

@@ -10,8 +10,9 @@ type tables struct {
 	members []member
 	bodies  []*body
 
-	spareNodes  batch[node]
-	spareFrames batch[frame]
+	spareNodes    batch[node]
+	spareFrames   batch[frame]
+	spareInitials batch[initialValue]
 }
 
 // numbers count from 1. They are 0 until they are asked for, and -1 for nothing.
@@ -50,6 +51,7 @@ func (p *program) release() {
 	clear(p.bodies)
 	p.spareNodes.reuse()
 	p.spareFrames.reuse()
+	p.spareInitials.reuse()
 	p.names, p.members, p.bodies = p.names[:0], p.members[:0], p.bodies[:0]
 	p.index.spare.Put(p.tables)
 	p.tables = nil

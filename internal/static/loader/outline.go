@@ -53,12 +53,16 @@ var isSpecial = [256]bool{'{': true, '}': true, '/': true, '"': true, '\'': true
 
 // opensType reports whether a brace after text starts a struct or an interface.
 func opensType(text []byte) bool {
-	text = bytes.TrimRight(text, " \t\r\n")
+	word := lastWord(bytes.TrimRight(text, " \t\r\n"))
+	return string(word) == "struct" || string(word) == "interface"
+}
+
+func lastWord(text []byte) []byte {
 	start := len(text)
 	for start > 0 && isWordByte(text[start-1]) {
 		start--
 	}
-	return string(text[start:]) == "struct" || string(text[start:]) == "interface"
+	return text[start:]
 }
 
 func isWordByte(c byte) bool {

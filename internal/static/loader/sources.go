@@ -6,6 +6,7 @@ import (
 	"os"
 	"slices"
 	"sync"
+	"syscall"
 
 	"github.com/zerotelemetry/zerotelemetry/internal/static/cache"
 )
@@ -59,7 +60,7 @@ func (t *toolchain) fill(s *sources) error {
 	s.buffer.Reset()
 	ends := make([]int, len(s.files))
 	for i, source := range s.files {
-		file, err := os.Open(cmp.Or(t.overlay[source.name], source.name))
+		file, err := t.openFile(source.name)
 		if err != nil {
 			return err
 		}
@@ -77,6 +78,11 @@ func (t *toolchain) fill(s *sources) error {
 	}
 	s.size, s.filled = int64(start), true
 	return nil
+}
+
+// openFile asks for a file that does not block, which spares four system calls.
+func (t *toolchain) openFile(name string) (*os.File, error) {
+	return os.OpenFile(cmp.Or(t.overlay[name], name), os.O_RDONLY|syscall.O_NONBLOCK, 0)
 }
 
 func (s *sources) release() { spareSources.Put(s) }

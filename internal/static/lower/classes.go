@@ -27,6 +27,8 @@ func (c *catalog) classOf(t types.Type) summary.Class {
 			return summary.Number
 		}
 		return summary.Untracked
+	case *types.Pointer, *types.Slice:
+		return c.classify(t) // most are spelled out anew, so they would only fill the map
 	}
 	class, ok := c.classes[t]
 	if !ok {
