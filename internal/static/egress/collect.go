@@ -20,8 +20,9 @@ type callGraph struct {
 // A vertex is a frame that can send.
 type vertex struct {
 	*frame
-	isRoot      bool // findings stand in it (R11)
-	isUnderRoot bool // one of its callers is so
+	body        *body // that of its function, which walks ask for most
+	isRoot      bool  // findings stand in it (R11)
+	isUnderRoot bool  // one of its callers is so
 
 	// These hold for one walk of the placer.
 	isRefined [2]bool // by [arrival.need]
@@ -55,7 +56,7 @@ type edge struct {
 	namedOnly bool
 }
 
-func (e edge) at() point { return point{e.from.fn.body, e.ref} }
+func (e edge) at() point { return point{e.from.body, e.ref} }
 
 // A collector builds the graph, from the package's functions down to the sinks (R10).
 type collector struct {
@@ -103,7 +104,7 @@ func collect(e *evaluator, l leads) callGraph {
 func (c *collector) vertex(f *frame) *vertex {
 	v := f.vertex
 	if v == nil {
-		v = &vertex{frame: f}
+		v = &vertex{frame: f, body: f.fn.body}
 		f.vertex = v
 		before := c.merges
 		c.expand(v)

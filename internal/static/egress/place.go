@@ -60,8 +60,12 @@ type placer struct {
 	labeller
 	placement
 	refined map[point]arrival // by root
-	levels  [2][]departure    // for the next walk to reuse
 	climbs  int
+
+	// These are of the walk in hand, and the next reuses them.
+	levels  [2][]departure
+	visited []*vertex
+	crossed []*fan
 }
 
 // digestOf names the root's send to one destination alike in the analysis of

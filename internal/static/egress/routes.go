@@ -24,8 +24,9 @@ type labeller struct {
 	*ledger
 	numbers map[labelKey]int32
 	// isHurried leaves each route its root's label alone, so that the first covers all others.
-	isHurried bool
-	scratch   []int32
+	isHurried   bool
+	scratch     []int32
+	spareRoutes batch[route] // of one walk; see [route.kept]
 }
 
 type labelKey struct {
@@ -74,7 +75,21 @@ func (l *labeller) extend(at point, rest *route, unless routeSet) (_ *route, isN
 	} else if isLonger {
 		r.labels = slices.Clone(r.labels)
 	}
-	return new(r), true
+	made := l.spareRoutes.take()
+	*made = r
+	return made, true
+}
+
+// kept returns a copy that outlasts its walk. Few routes need to.
+func (r *route) kept() *route {
+	if r == nil {
+		return nil
+	}
+	first := new(*r)
+	for last := first; last.next != nil; last = last.next {
+		last.next = new(*last.next)
+	}
+	return first
 }
 
 // steps yields each operation of a route, and whether some of the routes that it stands for avoid it.

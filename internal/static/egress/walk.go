@@ -17,8 +17,6 @@ type walk struct {
 
 	findings []*finding
 	reported map[point]*finding
-	visited  []*vertex
-	crossed  []*fan
 	// fallbacks are the best arrivals that refine, for want of an exact one.
 	fallbacks [2]*arrival // by [arrival.need]
 	commands  []arrival   // that refine, and whose routes the finding must answer for
@@ -71,7 +69,14 @@ func (p *placer) walkUp(s *send) *walk {
 	for _, f := range w.crossed {
 		f.routes, f.isRefined = [arrivalStates]routeSet{}, [arrivalStates]bool{}
 	}
-	w.visited, w.crossed, w.commands, w.reported = nil, nil, nil, nil
+	for _, f := range w.findings {
+		for i, r := range f.routes {
+			f.routes[i] = r.kept()
+		}
+	}
+	p.spareRoutes.reuse()
+	p.visited, p.crossed = p.visited[:0], p.crossed[:0]
+	w.commands, w.reported, w.fallbacks = nil, nil, [2]*arrival{}
 	return w
 }
 
@@ -181,7 +186,7 @@ func (w *walk) cross(f *fan, a arrival) (beyond arrival, goesOn bool) {
 
 // passesBelow reports whether an arrival gets past another package of the module.
 func (w *walk) passesBelow(a *arrival) bool {
-	pkg, v := a.from.fn.body.pkg, w.send.verdict
+	pkg, v := a.from.body.pkg, w.send.verdict
 	isComputed := v.State == destination.Unproven && v.Origin.Kind == observed.Computed
 	anywhere := w.ask(spot{pkg, 0})
 	var here reporting
@@ -224,6 +229,7 @@ func (w *walk) report(a arrival) {
 	// The origins of one root stay together.
 	if root := w.send.root; a.refines() && w.send.verdict.State == destination.Unproven && !a.at().isPruned() {
 		if _, ok := w.refined[root]; !ok {
+			a.rest = a.rest.kept()
 			w.refined[root] = a
 		}
 		a = w.refined[root]

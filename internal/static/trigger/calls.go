@@ -129,7 +129,8 @@ func (s *site) hasBodies() bool {
 }
 
 func (s *site) addTarget(t target) {
-	if s.call != noCall && !slices.Contains(s.inst.targets[s.call], t) {
+	isSame := func(other target) bool { return other.inst == t.inst && other == t } // the first is much quicker
+	if s.call != noCall && !slices.ContainsFunc(s.inst.targets[s.call], isSame) {
 		s.inst.targets[s.call] = append(s.inst.targets[s.call], t)
 	}
 }

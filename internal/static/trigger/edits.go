@@ -1,6 +1,11 @@
 package trigger
 
-import "github.com/zerotelemetry/zerotelemetry/internal/static/trigger/sketch"
+import (
+	"fmt"
+	"slices"
+
+	"github.com/zerotelemetry/zerotelemetry/internal/static/trigger/sketch"
+)
 
 // This file has rule 27.
 
@@ -44,8 +49,18 @@ func (p *program) runWith(v vertexID) map[*instance]bool {
 			}
 		}
 	}
-	clear(seen)
-	run := map[*instance]bool{}
+	p.editors[v] = p.runBy(labels)
+	return p.editors[v]
+}
+
+// runBy returns all that some labels run. Many writes are under the same ones.
+func (p *program) runBy(labels []vertexID) map[*instance]bool {
+	slices.Sort(labels)
+	key := fmt.Sprint(labels)
+	if run, ok := p.runs[key]; ok {
+		return run
+	}
+	seen, run := make([]bool, len(p.vertices)), map[*instance]bool{}
 	for todo := labels; len(todo) > 0; todo = todo[1:] {
 		for e := range p.after(todo[0]) {
 			if p.spend(1); e.from == todo[0] && p.isOpen(e, reached) && !seen[e.to] {
@@ -54,6 +69,6 @@ func (p *program) runWith(v vertexID) map[*instance]bool {
 			}
 		}
 	}
-	p.editors[v] = run
+	p.runs[key] = run
 	return run
 }

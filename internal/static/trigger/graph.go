@@ -1,6 +1,8 @@
 package trigger
 
 import (
+	"slices"
+
 	"github.com/zerotelemetry/zerotelemetry/internal/static/trigger/sketch"
 )
 
@@ -41,12 +43,13 @@ type edge struct {
 	from, to, needs              vertexID
 	nextIn, nextOut, nextNeeding int32
 
-	pos       sketch.Pos // in from
-	marks     sketch.Marks
-	isNesting bool
-	isLost    bool
-	isCut     bool
-	isCopy    bool // the program gives itself the command, so the label does not end the route
+	pos          sketch.Pos // in from
+	marks        sketch.Marks
+	isNesting    bool
+	isLost       bool
+	isCut        bool
+	isCopy       bool // the program gives itself the command, so the label does not end the route
+	isUnreplaced bool // rule 23 has found no stop
 
 	site  *site // that gives the callee its arguments
 	value *atom // that is called
@@ -73,6 +76,9 @@ func (g *graph) connect(e edge) {
 	e.nextOut, g.vertices[e.from].firstOut = g.vertices[e.from].firstOut, number
 	if e.nextNeeding = 0; e.needs != noVertex {
 		e.nextNeeding, g.vertices[e.needs].firstNeeding = g.vertices[e.needs].firstNeeding, number
+	}
+	if len(g.edges) == cap(g.edges) {
+		g.edges = slices.Grow(g.edges, len(g.edges)) // by a quarter, each would be copied five times
 	}
 	g.edges = append(g.edges, e)
 }

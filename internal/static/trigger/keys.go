@@ -77,9 +77,9 @@ func (p *program) callsIn(library string, role framework.Role) []rowCall {
 // in doubt, as it is in a program with several sets of settings.
 func (p *program) variableOf(library, key string) string {
 	stores := len(p.callsIn(library, framework.Store))
-	if slices.ContainsFunc(p.callsIn(library, framework.Setting), func(c rowCall) bool {
+	if slices.ContainsFunc(p.rowCalls[framework.Setting], func(c rowCall) bool {
 		_, member := sketch.Split(c.call.Symbol)
-		return !strings.Contains(member, ".") // the library's own set
+		return c.row.Library == library && !strings.Contains(member, ".") // the library's own set
 	}) {
 		stores++
 	}

@@ -14,13 +14,15 @@ const maxReplacements = 4
 
 // stopsOn returns what keeps a call of a value from running one of its callees.
 func (p *program) stopsOn(e *edge) stopSet {
-	if e.value == nil || e.site == nil || e.site.call == noCall {
+	if e.isUnreplaced || e.value == nil || e.site == nil || e.site.call == noCall {
 		return nil
 	}
 	stops, ok := p.onEdges[e]
 	if !ok {
 		stops = p.judgeReplacement(e.site.inst, &e.site.inst.Calls[e.site.call], e.value)
-		p.onEdges[e] = stops
+		if e.isUnreplaced = stops == nil; stops != nil {
+			p.onEdges[e] = stops
+		}
 	}
 	return stops
 }

@@ -15,6 +15,7 @@ type values struct {
 	inputIndex
 	slotTerms  map[slotKey]*term.Term
 	editors    map[vertexID]map[*instance]bool // what the labels above a body run
+	runs       map[string]map[*instance]bool   // the same, by the labels
 	calls      map[callKey]*scope
 	constants  map[string]*term.Term
 	argumentOf map[vertexID]term.Input // by which a region is a command
@@ -45,8 +46,8 @@ type callKey struct {
 
 func newValues() values {
 	return values{
-		inputIndex: newInputIndex(), slotTerms: map[slotKey]*term.Term{}, editors: map[vertexID]map[*instance]bool{}, calls: map[callKey]*scope{},
-		constants: map[string]*term.Term{}, argumentOf: map[vertexID]term.Input{}, choices: map[*instance]choice{},
+		inputIndex: newInputIndex(), slotTerms: map[slotKey]*term.Term{}, editors: map[vertexID]map[*instance]bool{}, runs: map[string]map[*instance]bool{},
+		calls: map[callKey]*scope{}, constants: map[string]*term.Term{}, argumentOf: map[vertexID]term.Input{}, choices: map[*instance]choice{},
 	}
 }
 
