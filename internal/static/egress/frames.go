@@ -24,7 +24,8 @@ type frame struct {
 type nodeTable struct {
 	refs [6]ref
 	few  [6]*node
-	rest map[ref]*node
+	rest []*node // a hash table
+	size int
 }
 
 func (t *nodeTable) at(r ref) *node {
@@ -33,17 +34,34 @@ func (t *nodeTable) at(r ref) *node {
 			return t.few[i]
 		}
 	}
-	return t.rest[r]
+	if t.rest == nil {
+		return nil
+	}
+	return *t.slotOf(r)
+}
+
+func (t *nodeTable) slotOf(r ref) **node {
+	for i := int(uint32(r) * 0x9e3779b9 >> 8); ; i++ {
+		if slot := &t.rest[i&(len(t.rest)-1)]; *slot == nil || (*slot).ref == r {
+			return slot
+		}
+	}
 }
 
 func (t *nodeTable) add(n *node) {
-	if i := slices.Index(t.few[:], nil); i >= 0 {
-		t.refs[i], t.few[i] = n.ref, n
-	} else if t.rest == nil {
-		t.rest = map[ref]*node{n.ref: n}
-	} else {
-		t.rest[n.ref] = n
+	if t.size++; t.size <= len(t.few) {
+		t.refs[t.size-1], t.few[t.size-1] = n.ref, n
+		return
 	}
+	if old := t.rest; 2*(t.size-len(t.few)) > len(old) {
+		t.rest = make([]*node, max(4*len(old), 16))
+		for _, known := range old {
+			if known != nil {
+				*t.slotOf(known.ref) = known
+			}
+		}
+	}
+	*t.slotOf(n.ref) = n
 }
 
 type frameKey struct {

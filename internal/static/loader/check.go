@@ -68,15 +68,22 @@ func (r *run) parse(n *node, c *checked, src *sources) error {
 			inputs = slices.Concat(inputs[:len(n.GoFiles)], made.files)
 		}
 	}
+	var outlines [][]byte
+	if n.Standard || !n.isOwn && !n.needsBodies() && !n.usesCgo() {
+		for _, input := range inputs {
+			outlines = append(outlines, outline(input.content))
+		}
+		dropUnexported(outlines)
+	}
 	var failures []error
-	for _, input := range inputs {
+	for i, input := range inputs {
 		content := input.content
 		var excerpts []summary.Excerpt
 		if c.excerpts != nil {
 			content, excerpts = cutBodies(content)
 		}
-		if n.Standard || !n.isOwn && !n.needsBodies() && !n.usesCgo() {
-			content = outline(content)
+		if outlines != nil {
+			content = outlines[i]
 		} else if !n.isOwn && !n.usesCgo() {
 			content = slim(content)
 		}

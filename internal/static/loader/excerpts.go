@@ -10,7 +10,6 @@ import (
 	"go/token"
 	"go/types"
 	"hash/crc32"
-	"math"
 	"slices"
 	"strconv"
 
@@ -72,42 +71,14 @@ func headerOf(file *ast.File, imports importer) (header []byte) {
 func headerFor(functions, header []byte) []byte {
 	clause, imports, _ := bytes.Cut(header, []byte(";"))
 	header = append(append(make([]byte, 0, len(header)+16), clause...), ";import("...)
-	qualifiers := qualifiersIn(functions)
+	var qualifiers wordFilter
+	qualifiers.addQualifiers(functions)
 	for spec := range bytes.Lines(imports) {
 		if name, _, _ := bytes.Cut(spec, []byte(" ")); string(name) == "." || string(name) != "_" && qualifiers.mayHave(name) {
 			header = append(header, spec...)
 		}
 	}
 	return append(header, ')')
-}
-
-// A wordFilter knows words by their lengths and their ends.
-type wordFilter [16]uint64
-
-func placeOf(word []byte) (index int, bit uint64) {
-	hash := (len(word)*31+int(word[0]))*37 + int(word[len(word)-1])
-	return hash / 64 % len(wordFilter{}), 1 << (hash % 64)
-}
-
-func (f *wordFilter) mayHave(word []byte) bool {
-	index, bit := placeOf(word)
-	return f[index]&bit != 0
-}
-
-// qualifiersIn returns the words that stand before a dot.
-func qualifiersIn(text []byte) (words wordFilter) {
-	for before := range bytes.SplitSeq(text, []byte(".")) {
-		before = bytes.TrimRight(before, " \t\r")
-		if bytes.HasSuffix(before, []byte("*/")) { // it may be any
-			for i := range words {
-				words[i] = math.MaxUint64
-			}
-		} else if word := lastWord(before); len(word) > 0 {
-			index, bit := placeOf(word)
-			words[index] |= bit
-		}
-	}
-	return words
 }
 
 // mustCheckExcerpts adds functions to c, and returns them. Those of one file stand

@@ -147,3 +147,16 @@ func TestFunctionsShareAStandInForATypeOutOfSight(t *testing.T) {
 		}
 	}
 }
+
+func TestAnExcerptKeepsTheImportsThatItUses(t *testing.T) {
+	const header = "package p;net \"net\"\nos \"os\"\n. \"fmt\"\n_ \"embed\"\n"
+	for functions, want := range map[string]string{
+		"func f() { net.Dial() }":             "net \"net\"\n. \"fmt\"\n",
+		"func f(...os .File) { cabinet.x() }": "os \"os\"\n. \"fmt\"\n",
+		"func f() { os /* ! */ .Exit(1) }":    "net \"net\"\nos \"os\"\n. \"fmt\"\n",
+	} {
+		if got := string(headerFor([]byte(functions), []byte(header))); got != "package p;import("+want+")" {
+			t.Errorf("the header for %q is %q", functions, got)
+		}
+	}
+}

@@ -57,18 +57,6 @@ func opensType(text []byte) bool {
 	return string(word) == "struct" || string(word) == "interface"
 }
 
-func lastWord(text []byte) []byte {
-	start := len(text)
-	for start > 0 && isWordByte(text[start-1]) {
-		start--
-	}
-	return text[start:]
-}
-
-func isWordByte(c byte) bool {
-	return c == '_' || c >= 0x80 || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
-}
-
 // skipBraces returns the end of the braces that open at i.
 func skipBraces(src []byte, i int) int {
 	for depth := 0; i < len(src); {

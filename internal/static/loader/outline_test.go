@@ -33,6 +33,30 @@ func TestOutline(t *testing.T) {
 	}
 }
 
+func TestDropUnexported(t *testing.T) {
+	const kept = `package p
+func Exported() {}
+func init() {}
+func made() T {}
+func assembled()
+func sized() int {}
+func (T) sealed() {}
+func (t *(T)) asked() {}
+func (T) Method() {}
+`
+	const dropped = "func helper[K any](k K) {}\nfunc (g *G[K]) other(\n\tf func(),\n) {}\n"
+	const names = "package p\nvar V = made()\ntype I interface{ sealed() }\n" +
+		"func F(x interface{ asked() }) {}\nfunc H(b [unsafe.Sizeof(sized())]byte) {}\nconst C = `\nfunc text() {}\n`\n"
+	outlines := [][]byte{[]byte(kept + dropped), []byte(names)}
+	dropUnexported(outlines)
+	if got := string(outlines[0]); got != kept+"\n\n" {
+		t.Errorf("of the functions, these are left:\n%s", got)
+	}
+	if got := string(outlines[1]); got != names {
+		t.Errorf("of the declarations that name them, these are left:\n%s", got)
+	}
+}
+
 // The standard library is outlined, checked, encoded and decoded on its way to
 // the engine, and must arrive as go/packages reads it from whole files.
 func TestStandardLibraryArrivesIntact(t *testing.T) {
@@ -63,6 +87,6 @@ func TestStandardLibraryArrivesIntact(t *testing.T) {
 		t.Fatalf("only %d packages arrived", len(imported))
 	}
 	for _, pkg := range imported {
-		typetest.Compare(t, pkg, roots[0].Imports[pkg.Path()].Types)
+		typetest.CompareAPI(t, pkg, roots[0].Imports[pkg.Path()].Types)
 	}
 }

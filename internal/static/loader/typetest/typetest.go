@@ -13,19 +13,38 @@ import (
 // every declaration that got has is the same in want.
 func Compare(t testing.TB, got, want *types.Package) {
 	t.Helper()
+	compare(t, got, want, func(*types.Func) bool { return true })
+}
+
+// CompareAPI is Compare, but for the unexported methods that no interface of the package asks for.
+func CompareAPI(t testing.TB, got, want *types.Package) {
+	t.Helper()
+	isAsked := map[string]bool{}
+	for _, name := range want.Scope().Names() {
+		if asker, ok := want.Scope().Lookup(name).Type().Underlying().(*types.Interface); ok {
+			for method := range asker.Methods() {
+				isAsked[method.Id()] = true
+			}
+		}
+	}
+	compare(t, got, want, func(method *types.Func) bool { return method.Exported() || isAsked[method.Id()] })
+}
+
+func compare(t testing.TB, got, want *types.Package, counts func(method *types.Func) bool) {
+	t.Helper()
 	for _, name := range want.Scope().Names() {
 		if token.IsExported(name) && got.Scope().Lookup(name) == nil {
 			t.Errorf("%s.%s is missing", want.Path(), name)
 		}
 	}
 	for _, name := range got.Scope().Names() {
-		if a, b := describe(got.Scope().Lookup(name)), describe(want.Scope().Lookup(name)); a != b {
+		if a, b := describe(got.Scope().Lookup(name), counts), describe(want.Scope().Lookup(name), counts); a != b {
 			t.Errorf("%s.%s:\n got %s\nwant %s", want.Path(), name, a, b)
 		}
 	}
 }
 
-func describe(obj types.Object) string {
+func describe(obj types.Object, counts func(method *types.Func) bool) string {
 	if obj == nil {
 		return "nothing"
 	}
@@ -36,7 +55,9 @@ func describe(obj types.Object) string {
 	case *types.TypeName:
 		for _, t := range []types.Type{obj.Type(), types.NewPointer(obj.Type())} {
 			for method := range types.NewMethodSet(t).Methods() {
-				lines = append(lines, method.Obj().Id()+" "+method.Obj().String())
+				if counts(method.Obj().(*types.Func)) {
+					lines = append(lines, method.Obj().Id()+" "+method.Obj().String())
+				}
 			}
 		}
 		if t, ok := obj.Type().Underlying().(*types.Struct); ok {

@@ -1,0 +1,61 @@
+package loader
+
+import (
+	"bytes"
+	"hash/crc32"
+)
+
+// A wordFilter has all the words that were added to it, and a few others.
+type wordFilter struct {
+	bits   [512]uint64
+	hasAll bool
+}
+
+func (f *wordFilter) placeOf(word []byte) (in *uint64, bit uint64) {
+	hash := crc32.Checksum(word, castagnoli)
+	return &f.bits[int(hash/64)%len(f.bits)], 1 << (hash % 64)
+}
+
+func (f *wordFilter) add(word []byte) {
+	in, bit := f.placeOf(word)
+	*in |= bit
+}
+
+func (f *wordFilter) mayHave(word []byte) bool {
+	in, bit := f.placeOf(word)
+	return f.hasAll || *in&bit != 0
+}
+
+// addQualifiers adds the words that stand before a dot.
+func (f *wordFilter) addQualifiers(text []byte) {
+	for before := range bytes.SplitSeq(text, []byte(".")) {
+		before = bytes.TrimRight(before, " \t\r")
+		f.add(lastWord(before))
+		f.hasAll = f.hasAll || bytes.HasSuffix(before, []byte("*/"))
+	}
+}
+
+func (f *wordFilter) addLowerCase(text []byte) {
+	for start := 0; start < len(text); start++ {
+		end := start
+		for end < len(text) && isWordByte(text[end]) {
+			end++
+		}
+		if isLowerCase(text[start:end]) {
+			f.add(text[start:end])
+		}
+		start = end
+	}
+}
+
+func lastWord(text []byte) []byte {
+	start := len(text)
+	for start > 0 && isWordByte(text[start-1]) {
+		start--
+	}
+	return text[start:]
+}
+
+func isWordByte(c byte) bool {
+	return c == '_' || c >= 0x80 || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
+}
