@@ -35,7 +35,7 @@ func (s pageScans) add(u unit) error {
 	if _, done := s[key]; done {
 		return nil
 	}
-	found, err := pages.Scan(pages.Package{Dir: u.Dir, GoFiles: u.GoFiles, EmbedPatterns: u.EmbedPatterns})
+	found, err := pages.Scan(pages.Package{Dir: u.Dir, GoFiles: u.GoFiles, EmbedPatterns: u.EmbedPatterns, Cache: u.program.Cache()})
 	if err != nil {
 		return fmt.Errorf("looking for the pages of %s: %w", u.Observed.Path, err)
 	}

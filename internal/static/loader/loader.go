@@ -91,6 +91,9 @@ func (p *Program) GoFiles(path string) []string {
 	return nil
 }
 
+// Cache returns the one that the program was loaded with, which may be nil.
+func (p *Program) Cache() *cache.Cache { return p.run.cache }
+
 // Load analyses the packages that the patterns name. A load or type error,
 // or a pattern that matches nothing, is an error.
 func Load(ctx context.Context, config Config) (*Program, error) {

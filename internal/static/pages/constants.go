@@ -3,7 +3,6 @@ package pages
 import (
 	"bytes"
 	"go/ast"
-	"go/parser"
 	"go/token"
 	"go/types"
 	"slices"
@@ -37,11 +36,27 @@ type constants struct {
 	named  Result                    // the strings that are the address of a script or a style
 }
 
-func (r *Result) scanConstants(sources []source) {
-	if !slices.Contains(r.blanks, Script) && !slices.Contains(r.blanks, Style) && !slices.ContainsFunc(sources, mayHoldHTML) {
-		return
+// wantsAddresses reports whether rule 4 applies.
+func (r *Result) wantsAddresses() bool {
+	return slices.Contains(r.blanks, Script) || slices.Contains(r.blanks, Style)
+}
+
+// loadsInStrings is given the kinds of address that the embedded files leave blank.
+func loadsInStrings(sources []source, blanks []Kind) []Load {
+	r, fset := Result{blanks: slices.Clone(blanks)}, token.NewFileSet()
+	files := parse(fset, sources)
+	if !r.wantsAddresses() {
+		r.scanConstants(fset, withTags(files))
 	}
-	c, syntax := newConstants(sources)
+	if r.wantsAddresses() {
+		r.Loads = nil
+		r.scanConstants(fset, files)
+	}
+	return r.Loads
+}
+
+func (r *Result) scanConstants(fset *token.FileSet, syntax []*ast.File) {
+	c := newConstants(fset, syntax)
 	for _, file := range syntax {
 		ast.Inspect(file, func(n ast.Node) bool { return c.scan(r, n) })
 	}
@@ -52,17 +67,11 @@ func (r *Result) scanConstants(sources []source) {
 	}
 }
 
-func newConstants(sources []source) (*constants, []*ast.File) {
+func newConstants(fset *token.FileSet, syntax []*ast.File) *constants {
 	c := &constants{
-		fset:   token.NewFileSet(),
+		fset:   fset,
 		info:   &types.Info{Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{}},
 		values: map[types.Object]ast.Expr{},
-	}
-	var syntax []*ast.File
-	for _, src := range sources {
-		if file, _ := parser.ParseFile(c.fset, src.path, src.content, parser.SkipObjectResolution); file != nil {
-			syntax = append(syntax, file)
-		}
 	}
 	// Only the package's own names are wanted, so its imports may fail.
 	pkg, _ := (&types.Config{Error: func(error) {}}).Check("", c.fset, syntax, c.info)
@@ -80,7 +89,7 @@ func newConstants(sources []source) (*constants, []*ast.File) {
 			}
 		}
 	}
-	return c, syntax
+	return c
 }
 
 // scan reads n if it is a string or a sum, and reports whether to look inside it.

@@ -22,6 +22,7 @@ import (
 	"strings"
 
 	"github.com/zerotelemetry/zerotelemetry/internal/base/distinct"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/cache"
 )
 
 // A Kind says what is loaded.
@@ -66,6 +67,8 @@ type Package struct {
 	Dir           string
 	GoFiles       []string // as absolute paths; tests are passed over
 	EmbedPatterns []string
+
+	Cache *cache.Cache // may be nil
 }
 
 // Scan reads a package's strings and embedded files.
@@ -86,7 +89,9 @@ func Scan(pkg Package) (Result, error) {
 	for _, path := range embedded {
 		r.scanFile(path, embedded)
 	}
-	r.scanConstants(sources)
+	if r.wantsAddresses() || slices.ContainsFunc(sources, mayHoldHTML) {
+		r.Loads = append(r.Loads, storedLoads(pkg.Cache, sources, r.blanks)...)
+	}
 	slices.SortFunc(r.Loads, func(a, b Load) int {
 		return cmp.Or(strings.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Kind, b.Kind), strings.Compare(a.URL, b.URL))
 	})

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/zerotelemetry/zerotelemetry/internal/static/cache"
 )
 
 // loads returns "kind host" for each load of a text.
@@ -204,7 +206,7 @@ var data = Data{Main: "https://a.test/v" + version + "/main.js", Theme: "https:/
 				t.Fatal(err)
 			}
 		}
-		result, err := Scan(Package{dir, []string{filepath.Join(dir, "ui.go")}, []string{"index.html"}})
+		result, err := Scan(Package{Dir: dir, GoFiles: []string{filepath.Join(dir, "ui.go")}, EmbedPatterns: []string{"index.html"}})
 		var hosts []string
 		for _, load := range result.Loads {
 			hosts = append(hosts, load.Host)
@@ -212,6 +214,50 @@ var data = Data{Main: "https://a.test/v" + version + "/main.js", Theme: "https:/
 		if err != nil || strings.Join(hosts, " ") != want {
 			t.Errorf("%s: got %q, %v; want %q", page, hosts, err, want)
 		}
+	}
+}
+
+func hostsOf(loads []Load) string {
+	var hosts []string
+	for _, load := range loads {
+		hosts = append(hosts, load.Host)
+	}
+	return strings.Join(hosts, " ")
+}
+
+func TestFunctionsWithNoTagOfTheirOwn(t *testing.T) {
+	for code, want := range map[string]string{
+		`const open, tag = "<img ", open + "src=//"; func f() string { return g(tag + "a.test/x>") }; func g(s string) string`: "a.test",
+		`func (T) f() { const tag = "\x3cimg src=//"; use(func() { _ = tag + "b.test/x>" }) }`:                                 "b.test",
+		`func f() { use("<script src='%s'>") }; func g() { use("https://c.test/x.js") }`:                                       "c.test",
+		`func f() { use("<script src='/x.js'>") }; func g() { use("https://c.test/x.js") }`:                                    "",
+	} {
+		if got := hostsOf(loadsInStrings([]source{{"ui.go", []byte("package ui; " + code)}}, nil)); got != want {
+			t.Errorf("%s: got %q, want %q", code, got, want)
+		}
+	}
+}
+
+func TestStoredLoadsFollowTheSourceAndTheBlanks(t *testing.T) {
+	dir := t.TempDir()
+	for _, step := range []struct {
+		text   string
+		blanks []Kind
+		want   string
+	}{
+		{"<img src=//a.test/x>", nil, "a.test"},
+		{"<img src=//b.test/x>", nil, "b.test"},
+		{"https://c.test/x.js", nil, ""},
+		{"https://c.test/x.js", []Kind{Script}, "c.test"},
+	} {
+		sources := []source{{"ui.go", fmt.Appendf(nil, "package ui; const c = %q", step.text)}}
+		fresh, again := storedLoads(cache.OpenDir(dir), sources, step.blanks), storedLoads(cache.OpenDir(dir), sources, step.blanks)
+		if hostsOf(fresh) != step.want || !slices.Equal(fresh, again) {
+			t.Errorf("%s: got %v and then %v, want %q", step.text, fresh, again, step.want)
+		}
+	}
+	if entries, _ := filepath.Glob(filepath.Join(dir, "*", "*", "*")); len(entries) != 4 {
+		t.Errorf("the cache has %d entries, want 4", len(entries))
 	}
 }
 
