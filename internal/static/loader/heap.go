@@ -41,7 +41,7 @@ func spaceOutCollections() (release func()) {
 // Solving a program needs about this much, so collecting any sooner lowers no peak.
 const (
 	minRoom     = 96 << 20
-	roomPerByte = 6 // of source
+	roomPerByte = 5.5 // of source
 )
 
 // sourceSize is that of the build in hand. Files that are not yet read count as usual ones.
@@ -65,11 +65,15 @@ var startPacing = sync.OnceFunc(func() { go pace() })
 // runtime would start early and mark beside the workers, whose writes all cost more
 // meanwhile. Told of its goal only once that is reached, it has them mark at once.
 func pace() {
-	samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/memory/classes/heap/objects:bytes"}}
+	samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/heap/allocs:bytes"}}
+	var live, allocated, freed int64
 	for paced := 0; ; time.Sleep(5 * time.Millisecond) {
 		metrics.Read(samples)
-		live, size := int64(samples[0].Value.Uint64()), int64(samples[1].Value.Uint64())
-		if percent := nextPercent(live, size, sourceSize.Load()); percent != paced {
+		if marked := int64(samples[0].Value.Uint64()); marked != live {
+			live, freed = marked, allocated-marked // the runtime counts it only once it is swept
+		}
+		allocated = int64(samples[1].Value.Uint64())
+		if percent := nextPercent(live, allocated-freed, sourceSize.Load()); percent != paced {
 			debug.SetGCPercent(percent)
 			paced = percent
 		}
@@ -86,10 +90,10 @@ func nextPercent(live, size, source int64) int {
 }
 
 // Past its room, the heap grows by this share of what is live.
-const minPercent = 70
+const minPercent = 60
 
 func growthPercent(live, source int64) int {
-	room := max(source*roomPerByte, minRoom)
+	room := max(int64(float64(source)*roomPerByte), minRoom)
 	// The runtime scales a heap of 4 MB, too.
 	return int(max(room*100/max(live, 4<<20)-100, minPercent))
 }

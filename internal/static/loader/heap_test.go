@@ -11,7 +11,7 @@ func TestTheHeapFillsItsRoomAndThenGrowsByAShare(t *testing.T) {
 	}{
 		{"before the first collection", 0, mb, 2300},
 		{"a small program", 24 * mb, mb, 300},
-		{"a large program", 100 * mb, 100 * mb, 500},
+		{"a large program", 100 * mb, 100 * mb, 450},
 		{"nearly full", 90 * mb, mb, minPercent},
 		{"past its room", 900 * mb, 100 * mb, minPercent},
 	} {
