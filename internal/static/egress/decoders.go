@@ -141,9 +141,10 @@ func firstFew(points []point) []point { return points[:min(len(points), maxSourc
 // that is unproven in any case, so a short search does, with no frames.
 func (e *evaluator) sourceOf(fill point, reader *node) (v value) {
 	seen, isCallers := []point{fill.arg(1)}, false
+	next := make([]point, 0, maxSourceSearch/8)
 	for i := 0; i < min(len(seen), maxSourceSearch); i++ {
 		at, op := seen[i], seen[i].op()
-		var next []point
+		next = next[:0]
 		switch {
 		case op.Code == summary.Apply && destination.Functions[string(op.Sym)].IsOrigin:
 			v = v.Union(e.valueAnywhere(at, reader).Decoded())

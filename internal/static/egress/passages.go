@@ -65,19 +65,25 @@ func (f *flow) enter(v visit, call point, fn *function, index int) {
 	if fn.hasSink && !f.passesSink {
 		f.passesSink, f.changed = true, true
 	}
-	if p, from := f.passage(fn), (visit{call, v.handed, v.state & entered}); (len(fn.returns) > 0 || f.isCell()) && !slices.Contains(p.calls, from) {
+	if len(fn.returns) > 0 || f.isCell() {
+		f.noteCall(f.passage(fn), visit{call, v.handed, v.state & entered})
+	}
+	f.add(visit{point{fn.body, fn.param(index)}, f.handing(v, call, fn.body.pkg), v.state&inside | entered})
+}
+
+func (f *flow) noteCall(p *passage, from visit) {
+	if !slices.Contains(p.calls, from) {
 		p.calls, f.changed = append(p.calls, from), f.changed || f.isCell()
 		for _, result := range p.results {
 			f.arrive(from, result)
 		}
 	}
-	f.add(visit{point{fn.body, fn.param(index)}, f.handing(v, call, fn.body.pkg), v.state&inside | entered})
 }
 
 // leave follows the value out of the function that returns it.
 func (f *flow) leave(result visit) {
 	fn := result.at.function()
-	if p := f.passage(fn); result.state&entered != 0 && len(p.calls) > 0 {
+	if p := f.passages[fn]; result.state&entered != 0 && p != nil && len(p.calls) > 0 {
 		p.results = append(p.results, result)
 		for _, call := range p.calls {
 			f.arrive(call, result)

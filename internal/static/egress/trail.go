@@ -38,6 +38,9 @@ func (f *flow) add(v visit) {
 	if len(f.trail) == shortTrail {
 		f.moveTo(f.spareLongTracks.take())
 	}
+	if len(f.trail) == cap(f.trail) {
+		f.trail = slices.Grow(f.trail, max(len(f.trail), 8)) // append would add only a quarter
+	}
 	f.trail = append(f.trail, footstep{v.at.body, v.handed.body, v.at.ref, v.handed.ref, int32(f.current), v.state})
 }
 
