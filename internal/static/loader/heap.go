@@ -59,14 +59,23 @@ func guessSourceSize(g *graph) {
 	sourceSize.Store(int64(files) * usualFileSize)
 }
 
-var startPacing = sync.OnceFunc(func() { go pace() })
+func roomFor(source int64) int64 { return max(int64(float64(source)*roomPerByte), minRoom) }
+
+// A system may refuse a block of more than this, even if it is never touched.
+const maxAdvised = 1 << 30
+
+var startPacing = sync.OnceFunc(func() {
+	adviseHugePages(min(roomFor(sourceSize.Load())*3/2, maxAdvised))
+	go pace()
+})
 
 // pace has each collection wait until the heap fills its room. By itself the
 // runtime would start early and mark beside the workers, whose writes all cost more
 // meanwhile. Told of its goal only once that is reached, it has them mark at once.
 func pace() {
 	samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/heap/allocs:bytes"}}
-	var live, allocated, freed int64
+	metrics.Read(samples)
+	live, allocated, freed := int64(-1), int64(samples[1].Value.Uint64()), int64(0)
 	for paced := 0; ; time.Sleep(5 * time.Millisecond) {
 		metrics.Read(samples)
 		if marked := int64(samples[0].Value.Uint64()); marked != live {
@@ -80,11 +89,12 @@ func pace() {
 	}
 }
 
-// nextPercent leaves twice the growth until the heap has had its share.
+// nextPercent promises half as much again until the heap has had its share.
+// The runtime starts no collection in the first seven tenths.
 func nextPercent(live, size, source int64) int {
 	percent := growthPercent(live, source)
 	if size*100 < max(live, 4<<20)*int64(100+percent) {
-		return 2 * percent
+		return percent * 3 / 2
 	}
 	return percent
 }
@@ -93,7 +103,6 @@ func nextPercent(live, size, source int64) int {
 const minPercent = 60
 
 func growthPercent(live, source int64) int {
-	room := max(int64(float64(source)*roomPerByte), minRoom)
 	// The runtime scales a heap of 4 MB, too.
-	return int(max(room*100/max(live, 4<<20)-100, minPercent))
+	return int(max(roomFor(source)*100/max(live, 4<<20)-100, minPercent))
 }

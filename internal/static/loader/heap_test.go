@@ -26,7 +26,7 @@ func TestTheCollectorLearnsItsGoalOnlyOnceThatIsReached(t *testing.T) {
 	for _, test := range []struct {
 		size int64
 		want int
-	}{{24 * mb, 600}, {95 * mb, 600}, {96 * mb, 300}, {200 * mb, 300}} {
+	}{{24 * mb, 450}, {95 * mb, 450}, {96 * mb, 300}, {200 * mb, 300}} {
 		if got := nextPercent(24*mb, test.size, mb); got != test.want {
 			t.Errorf("at %d MB the heap may grow by %d%%, want %d%%", test.size/mb, got, test.want)
 		}
