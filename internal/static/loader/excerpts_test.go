@@ -160,3 +160,11 @@ func TestAnExcerptKeepsTheImportsThatItUses(t *testing.T) {
 		}
 	}
 }
+
+func TestADependencyChangesBesideAFolderOfTests(t *testing.T) {
+	m := newModule(t, published+"-- tests/a_test.go --\npackage tests\n")
+	inCache := cacheIn(t.TempDir())
+	m.load(t, inCache)
+	m.replace(t, libraryFile, "ping.test", "pong.test")
+	wantList(t, sends(m.load(t, inCache)), "main.go:5 pong.test")
+}

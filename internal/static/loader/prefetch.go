@@ -15,7 +15,7 @@ func (r *run) prefetch(ctx context.Context) (err error) {
 	var roots []*node
 	byPath := map[string]*node{}
 	for _, n := range r.graph.nodes {
-		if n.reported && (n.analysed || isUpgraded) && n.entry.facts != nil {
+		if n.reported && (n.analysed || isUpgraded) && len(n.entry.facts) > 0 {
 			roots = append(roots, n)
 		}
 		if !n.Standard && (n.reported || byPath[n.path] == nil) {
