@@ -98,27 +98,17 @@ func (c *Cache) Put(key Key, data []byte) {
 	}
 	name := c.path(key)
 	temp := name + ".tmp" + strconv.FormatUint(rand.Uint64(), 36)
-	sum := binary.LittleEndian.AppendUint32(nil, checksum(key, data))
+	stored := binary.LittleEndian.AppendUint32(make([]byte, 0, checksumSize+len(data)), checksum(key, data))
+	stored = append(stored, data...)
 
 	// There is no fsync: the checksum catches what a power cut leaves behind.
-	err := writeFile(temp, sum, data)
+	err := os.WriteFile(temp, stored, 0o666)
 	if errors.Is(err, fs.ErrNotExist) && os.MkdirAll(filepath.Dir(name), 0o777) == nil {
-		err = writeFile(temp, sum, data)
+		err = os.WriteFile(temp, stored, 0o666)
 	}
 	if err != nil || os.Rename(temp, name) != nil {
 		_ = os.Remove(temp)
 	}
-}
-
-func writeFile(name string, sum, data []byte) error {
-	file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL|syscall.O_NONBLOCK, 0o666)
-	if err != nil {
-		return err
-	}
-	if _, err = file.Write(sum); err == nil {
-		_, err = file.Write(data)
-	}
-	return errors.Join(err, file.Close())
 }
 
 func (c *Cache) path(key Key) string {

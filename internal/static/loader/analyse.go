@@ -15,11 +15,7 @@ func (r *run) analyse(n *node, src *sources) (e entry, err error) {
 		return e, err
 	}
 	defer c.release()
-	var mentioned []string
-	e.types, mentioned = typedata.Encode(c.pkg, n.isCut())
-	for _, path := range mentioned {
-		e.mentioned = append(e.mentioned, []byte(path))
-	}
+	e.types, e.mentioned = typedata.Encode(c.pkg, n.isCut())
 	if e.typesSum = sha256.Sum256(e.types); n.Standard {
 		return e, nil
 	}

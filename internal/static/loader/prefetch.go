@@ -53,7 +53,7 @@ func (r *run) save() {
 		n := unsaved[i]
 		if facts, err := n.facts(); err == nil {
 			n.entry.parts, n.isUnsaved = facts.Parts(), false
-			r.store(n.key, n.entry.code)
+			r.cache.Store(n.key, n.entry.code)
 		}
 		return nil
 	})

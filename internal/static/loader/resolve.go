@@ -47,7 +47,7 @@ func (r *run) resolve(n *node) (err error) {
 	}
 	defer src.release()
 	n.key = r.key(n, src)
-	if n.matchesKey = r.recall(n.key, n.entry.code); !n.matchesKey {
+	if n.matchesKey = r.cache.Recall(n.key, n.entry.code); !n.matchesKey {
 		// The bytes that are hashed must be the bytes that are parsed, or an
 		// edit during the run could leave an entry under the wrong key.
 		isSame, err := r.load(src)
@@ -59,7 +59,7 @@ func (r *run) resolve(n *node) (err error) {
 		}
 		n.analysed, n.matchesKey, n.isUnsaved = true, r.cache != nil && isSame && r.cgoSawSame(n, src), n.isCut()
 		if n.matchesKey && !n.isUnsaved {
-			r.store(n.key, n.entry.code)
+			r.cache.Store(n.key, n.entry.code)
 		}
 	}
 	noteSourceSize(n, src.size)
@@ -111,7 +111,7 @@ func (r *run) publish(n *node) {
 	digest := sha256.New()
 	digest.Write(append(n.entry.typesSum[:], n.module.Path...))
 	for _, path := range n.entry.mentioned {
-		digest.Write(r.graph.find(n, string(path)).typesDigest[:])
+		digest.Write(r.graph.find(n, path).typesDigest[:])
 	}
 	n.typesDigest = cache.Key(digest.Sum(nil))
 	n.facts = sync.OnceValues(func() (*summary.Package, error) { return r.decodeFacts(n) })
@@ -128,7 +128,7 @@ func (r *run) offerTypes(n *node) {
 		mentioned := make([]*types.Package, len(n.entry.mentioned))
 		for i, path := range n.entry.mentioned {
 			var err error
-			if mentioned[i], err = r.graph.find(n, string(path)).types(); err != nil {
+			if mentioned[i], err = r.graph.find(n, path).types(); err != nil {
 				return nil, err
 			}
 		}

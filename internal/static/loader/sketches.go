@@ -12,6 +12,7 @@ import (
 	"github.com/zerotelemetry/zerotelemetry/internal/static/summary"
 	"github.com/zerotelemetry/zerotelemetry/internal/static/trigger"
 	"github.com/zerotelemetry/zerotelemetry/internal/static/trigger/sketch"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/wire"
 )
 
 // A sketchbook supplies the sketches for one search for triggers.
@@ -26,14 +27,16 @@ type cutSketch struct {
 	key       cache.Key
 	isUnsaved bool
 
-	encoded        []byte
-	symbols, drawn [][]byte
-	places         map[string]int // of the symbols
+	encoded []byte
+	symbols []string
+	drawn   [][]byte       // of each
+	places  map[string]int // of the symbols
 }
 
-func (s *cutSketch) code(f *fields) {
-	f.bytes(&s.encoded)
-	f.lists(&s.symbols, &s.drawn)
+func (s *cutSketch) code(c *wire.Coder) {
+	wire.Bytes(c, &s.encoded)
+	wire.List(c, &s.symbols, wire.Text)
+	wire.List(c, &s.drawn, wire.Bytes)
 }
 
 // open returns the code that the sends pass through.
@@ -109,7 +112,7 @@ func (b *sketchbook) sketchOf(n *node, isCut bool) *cutSketch {
 	s := &cutSketch{node: n, key: h.Sum(), places: map[string]int{}}
 	if n.sketch != nil && isCut == n.isCut() {
 		s.encoded, s.isUnsaved = n.sketch, true
-	} else if !b.recall(s.key, s.code) {
+	} else if !b.cache.Recall(s.key, s.code) {
 		c, err := b.checkAgain(n, isCut)
 		if err != nil {
 			panic(failure{err})
@@ -118,7 +121,7 @@ func (b *sketchbook) sketchOf(n *node, isCut bool) *cutSketch {
 		s.encoded, s.symbols, s.drawn, s.isUnsaved = b.draw(n, c).Encode(), nil, nil, true
 	}
 	for i, symbol := range s.symbols {
-		s.places[string(symbol)] = i + 1
+		s.places[symbol] = i + 1
 	}
 	return s
 }
@@ -148,7 +151,7 @@ func (b *sketchbook) drawExcerpt(symbol string) *sketch.Package {
 	decl := b.mustCheckExcerpts(s.node, &c, []summary.Excerpt{excerpt})[0]
 	defer c.release()
 	drawn := sketch.DrawExcerpt(b.sketchUnit(s.node, c, s.node.mustHaveFacts().Excerpt), decl, symbol)
-	s.symbols, s.drawn, s.isUnsaved = append(s.symbols, []byte(symbol)), append(s.drawn, drawn.Encode()), true
+	s.symbols, s.drawn, s.isUnsaved = append(s.symbols, symbol), append(s.drawn, drawn.Encode()), true
 	s.places[symbol] = len(s.drawn)
 	return drawn
 }
@@ -161,7 +164,7 @@ func (b *sketchbook) save() {
 
 func (b *sketchbook) saveOne(s *cutSketch) {
 	if s.isUnsaved && s.node.matchesKey {
-		b.store(s.key, s.code)
+		b.cache.Store(s.key, s.code)
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/zerotelemetry/zerotelemetry/internal/static/egress"
 	"github.com/zerotelemetry/zerotelemetry/internal/static/observed"
 	"github.com/zerotelemetry/zerotelemetry/internal/static/summary"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/wire"
 )
 
 // A solution is what is kept of solving one of the module's packages.
@@ -21,14 +22,15 @@ type solution struct {
 	report   []byte
 	observed []byte // if the package is reported
 
-	consulted [][]byte // paths
+	consulted []string // paths
 	answers   cache.Key
 }
 
-func (s *solution) code(f *fields) {
-	f.bytes(&s.report, &s.observed)
-	f.lists(&s.consulted)
-	f.sums(&s.answers)
+func (s *solution) code(c *wire.Coder) {
+	wire.Bytes(c, &s.report)
+	wire.Bytes(c, &s.observed)
+	wire.List(c, &s.consulted, wire.Text)
+	codeSum(c, &s.answers)
 }
 
 // solve takes a node's solution from the cache, or else works it out.
@@ -43,12 +45,12 @@ func (r *run) solve(n *node) (err error) {
 	}
 	var s solution
 	key := r.solutionKey(n)
-	if !r.recall(key, s.code) || r.answersTo(n, s.consulted) != s.answers {
+	if !r.cache.Recall(key, s.code) || r.answersTo(n, s.consulted) != s.answers {
 		if s, err = r.solveAnew(n, facts); err != nil {
 			return err
 		}
 		if n.analysed = true; n.matchesKey {
-			r.store(key, s.code)
+			r.cache.Store(key, s.code)
 		}
 	}
 	facts.Report, n.entry.observed = summary.DecodeReport(s.report), s.observed
@@ -88,7 +90,7 @@ func (r *run) solveAnew(n *node, facts *summary.Package) (s solution, err error)
 	}
 	for _, path := range slices.Sorted(maps.Keys(asked)) {
 		if asked[path] {
-			s.consulted = append(s.consulted, []byte(path))
+			s.consulted = append(s.consulted, path)
 		}
 	}
 	if s.report, s.answers = facts.Report.AppendTo(nil), r.answersTo(n, s.consulted); n.reported {
@@ -105,13 +107,13 @@ const (
 )
 
 // answersTo sums up the facts of some dependencies.
-func (r *run) answersTo(from *node, paths [][]byte) cache.Key {
+func (r *run) answersTo(from *node, paths []string) cache.Key {
 	digest := sha256.New()
 	for _, path := range paths {
 		var sum cache.Key // if the package is no dependency
-		if string(path) == allDependencies {
+		if path == allDependencies {
 			sum = from.factsBelow
-		} else if n := r.graph.dependency(from, string(path)); n != nil {
+		} else if n := r.graph.dependency(from, path); n != nil {
 			sum = n.factsSum
 		}
 		digest.Write(sum[:])

@@ -15,9 +15,9 @@ func storedLoads(store *cache.Cache, sources []source, blanks []Kind) (loads []L
 		h.Bytes(src.content)
 	}
 	key := h.Sum()
-	if data, ok := store.Get(key); !ok || wire.Decode(data, code) != nil {
+	if !store.Recall(key, code) {
 		loads = loadsInStrings(sources, blanks)
-		store.Put(key, wire.Encode(code))
+		store.Store(key, code)
 	}
 	return loads
 }

@@ -90,6 +90,19 @@ func Text[T ~string](c *Coder, text *T) {
 	}
 }
 
+// Bytes codes a run of bytes. What it reads is a part of the data, and no copy.
+func Bytes(c *Coder, b *[]byte) {
+	n := len(*b)
+	switch Number(c, &n); {
+	case !c.reading:
+		c.data = append(c.data, *b...)
+	case n < 0 || n > len(c.data):
+		c.damaged = true
+	default:
+		*b, c.data = c.data[:n:n], c.data[n:]
+	}
+}
+
 // List codes a slice, each of whose elements takes at least a byte.
 func List[T any](c *Coder, list *[]T, describe func(*Coder, *T)) {
 	n := len(*list)

@@ -9,16 +9,18 @@ type record struct {
 	names []string
 	n     int32
 	ok    bool
+	raw   []byte
 }
 
 func (r *record) code(c *Coder) {
 	List(c, &r.names, Text)
 	Number(c, &r.n)
 	Bool(c, &r.ok)
+	Bytes(c, &r.raw)
 }
 
 func TestRoundTripAndTruncation(t *testing.T) {
-	want := record{[]string{"a", "", "näme", "a", "näme"}, -70000, true}
+	want := record{[]string{"a", "", "näme", "a", "näme"}, -70000, true, []byte{0, 0x80, 0xff}}
 	data := Encode(want.code)
 	var got record
 	if err := Decode(data, got.code); err != nil || !reflect.DeepEqual(got, want) {

@@ -1,0 +1,16 @@
+package cache
+
+import "github.com/zerotelemetry/zerotelemetry/internal/static/wire"
+
+// Store is [Cache.Put] for what describe shows to a coder.
+func (c *Cache) Store(key Key, describe func(*wire.Coder)) {
+	if c != nil {
+		c.Put(key, wire.Encode(describe))
+	}
+}
+
+// Recall undoes [Cache.Store]. If it reports false, it may have filled in a part.
+func (c *Cache) Recall(key Key, describe func(*wire.Coder)) bool {
+	data, ok := c.Get(key)
+	return ok && wire.Decode(data, describe) == nil
+}
