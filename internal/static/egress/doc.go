@@ -10,8 +10,8 @@
 //	publish    publish.go   findings with their chains and messages
 //
 // A driver may leave functions to be lowered when the linker asks for them
-// (prefetch.go). The middle stages ask an evaluator, which works backwards from an operation
-// and only on demand. Its solver knows nothing of Go.
+// (prefetch.go). The middle stages ask an evaluator, which works backwards from
+// an operation and only on demand. Its solver knows nothing of Go.
 //
 // # Values
 //

@@ -139,9 +139,8 @@ func (p *program) isNearMain(v vertexID, depth int, tried map[vertexID]int) bool
 
 // countWithout counts the module's functions that run in its programs, if one
 // vertex is closed.
-func (p *program) countWithout(closed vertexID, withCommands bool) (count int) {
-	seen := make([]bool, len(p.vertices))
-	p.counts++
+func (p *program) countWithout(closed vertexID, withCommands bool) int {
+	seen, functions := make([]bool, len(p.vertices)), map[*function]bool{}
 	var todo []vertexID
 	for _, inst := range p.instances {
 		if root := p.vertices[inst.base].root; root == Start || root == Init {
@@ -151,11 +150,11 @@ func (p *program) countWithout(closed vertexID, withCommands bool) (count int) {
 	for len(todo) > 0 {
 		v := todo[len(todo)-1]
 		todo = todo[:len(todo)-1]
-		if at := &p.vertices[v]; at.region == 0 && at.inst != nil && at.inst.pkg.own && at.root == "" && at.inst.countedIn != p.counts {
-			at.inst.countedIn, count = p.counts, count+1
+		if at := p.vertices[v]; at.inst != nil && at.inst.pkg.own && at.region == 0 && at.root == "" {
+			functions[at.inst.function] = true
 		}
 		for e := range p.after(v) {
-			if to := &p.vertices[e.to]; !withCommands && to.label != nil && to.label.kind == Command {
+			if l := p.vertices[e.to].label; !withCommands && l != nil && l.kind == Command {
 				continue
 			}
 			if p.spend(1); !seen[e.to] && e.to != closed && !e.isLost && !e.isCut && seen[e.from] && (e.needs == noVertex || seen[e.needs]) {
@@ -163,7 +162,7 @@ func (p *program) countWithout(closed vertexID, withCommands bool) (count int) {
 			}
 		}
 	}
-	return count
+	return len(functions)
 }
 
 // whatFails says what an error that a body returns is the end of: Start for the

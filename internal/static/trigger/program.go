@@ -27,7 +27,6 @@ type program struct {
 	// How many of the module's functions its programs reach, and how many through
 	// no command, once asked for.
 	ownAtStart, ownInRoot int
-	counts                int // so far
 }
 
 type pkg struct {
@@ -48,8 +47,6 @@ type function struct {
 	results [][]sketch.Ref    // by call, those that can hold code
 	writes  []write           // its stores, and the flags that it binds
 	byLocal map[int32][]write // the same
-
-	countedIn int // the last count of the module's functions that met it
 }
 
 // An instance is a function as one call sees it, or as all the others do.
