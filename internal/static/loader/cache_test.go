@@ -13,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/zerotelemetry/zerotelemetry/internal/static/cache"
 	"github.com/zerotelemetry/zerotelemetry/internal/static/egress"
 	"github.com/zerotelemetry/zerotelemetry/internal/static/observed"
 	"github.com/zerotelemetry/zerotelemetry/internal/static/summary"
@@ -118,7 +119,7 @@ func TestDamagedEntriesAreRecomputed(t *testing.T) {
 	want := dump(m.load(t, cacheIn(dir)))
 	random := rand.New(rand.NewPCG(1, 2))
 	for _, share := range []float64{0.3, 1} {
-		damaged := 0
+		damaged, isDamaged := 0, map[string]bool{}
 		for _, name := range entriesIn(dir) {
 			if key := digestsKey(); random.Float64() >= share || filepath.Base(name) == hex.EncodeToString(key[:]) {
 				continue
@@ -138,14 +139,27 @@ func TestDamagedEntriesAreRecomputed(t *testing.T) {
 			if err := os.WriteFile(name, content, 0o666); err != nil {
 				t.Fatal(err)
 			}
-			damaged++
+			damaged, isDamaged[filepath.Base(name)] = damaged+1, true
 		}
 		program := m.load(t, cacheIn(dir))
 		wantSame(t, dump(program), want)
-		// Each of the module's packages may have a solution too.
-		if spared := damaged - len(program.analysed); damaged == 0 || spared < 0 || spared > len(program.Packages) {
-			t.Errorf("%d entries were damaged and %d packages recomputed", damaged, len(program.analysed))
+		var owners []string
+		owned := 0
+		for _, n := range program.run.graph.nodes {
+			before := owned
+			for _, key := range []cache.Key{n.key, program.run.solutionKey(n)} {
+				if isDamaged[hex.EncodeToString(key[:])] {
+					owned++
+				}
+			}
+			if owned > before {
+				owners = append(owners, n.ImportPath)
+			}
 		}
+		if damaged == 0 || owned != damaged {
+			t.Errorf("%d entries were damaged, and %d of them are the packages'", damaged, owned)
+		}
+		wantList(t, program.analysed, owners...)
 		wantList(t, m.load(t, cacheIn(dir)).analysed)
 	}
 }
