@@ -61,7 +61,7 @@ func guessSourceSize(g *graph) {
 
 func roomFor(source int64) int64 { return max(int64(float64(source)*roomPerByte), minRoom) }
 
-// A system may refuse a block of more than this, even if it is never touched.
+// A system may refuse more than this, even if it is never touched.
 const maxAdvised = 1 << 30
 
 var startPacing = sync.OnceFunc(func() {

@@ -2,13 +2,19 @@ package loader
 
 import (
 	"runtime"
+	"runtime/debug"
 	"syscall"
 )
 
 // adviseHugePages has the system back the heap's next bytes with huge pages, which
 // many distributions give only on request. The runtime makes none, but it reuses
-// the addresses of a block that it has freed. Until then the block takes up no memory.
+// the addresses of blocks that it has freed. Until then they take up no memory.
 func adviseHugePages(size int64) {
-	_ = syscall.Madvise(make([]byte, size), syscall.MADV_HUGEPAGE) // small pages will do
+	// The runtime clears all of a block if any of it was in use before.
+	const blockSize = 4 << 20
+	defer debug.SetGCPercent(debug.SetGCPercent(-1)) // so that each block is new
+	for ; size > 0; size -= blockSize {
+		_ = syscall.Madvise(make([]byte, blockSize), syscall.MADV_HUGEPAGE) // small pages will do
+	}
 	runtime.GC()
 }
