@@ -23,10 +23,13 @@ type vertex struct {
 	body        *body // that of its function, which walks ask for most
 	isRoot      bool  // findings stand in it (R11)
 	isUnderRoot bool  // one of its callers is so
+	isOneCall   bool  // its frame's mode, which walks then need not fetch
 
 	// These hold for one walk of the placer.
 	isRefined [2]bool // by [arrival.need]
+	soleLabel int32   // that of the first route, which mostly spares a look at them
 	routes    routeSet
+	oneRoute  [1]*route // room for them
 
 	callers []edge
 	callees []*vertex
@@ -54,6 +57,12 @@ type edge struct {
 	// namedOnly leaves out what is unproven beneath it and not the user's choice:
 	// that is the address which a row has already accounted for.
 	namedOnly bool
+	isStep    bool // a route shows it
+}
+
+func edgeAt(v *vertex, r ref) edge {
+	at := point{v.body, r}
+	return edge{from: v, ref: r, isStep: at.op().Site != 0 && !at.function().Is(summary.Synthetic)}
 }
 
 func (e edge) at() point { return point{e.from.body, e.ref} }
@@ -104,7 +113,7 @@ func collect(e *evaluator, l leads) callGraph {
 func (c *collector) vertex(f *frame) *vertex {
 	v := f.vertex
 	if v == nil {
-		v = &vertex{frame: f, body: f.fn.body}
+		v = &vertex{frame: f, body: f.fn.body, isOneCall: f.mode == oneCall}
 		f.vertex = v
 		before := c.merges
 		c.expand(v)
@@ -131,7 +140,7 @@ func (c *collector) connect(e edge, to *frame) *vertex {
 
 func (c *collector) expand(v *vertex) {
 	for _, r := range c.of[v.fn] {
-		e := edge{from: v, ref: r}
+		e := edgeAt(v, r)
 		switch op := e.at().op(); {
 		case isSink(op):
 			c.sink(e)

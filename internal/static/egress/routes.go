@@ -56,10 +56,11 @@ func (l *labeller) number(key labelKey) int32 {
 
 // extend returns the route that starts at an operation and goes on as rest,
 // unless a set covers it. Most are covered, and are never made.
-func (l *labeller) extend(at point, rest *route, unless routeSet) (_ *route, isNews bool) {
-	if at.op().Site == 0 || at.function().Is(summary.Synthetic) {
+func (l *labeller) extend(e edge, rest *route, unless routeSet) (_ *route, isNews bool) {
+	if !e.isStep {
 		return rest, true
 	}
+	at := e.at()
 	r, isLonger := route{at: at, next: rest, labels: rest.allLabels()}, false
 	if !l.isHurried || rest == nil {
 		r.label, r.isShared = l.label(at), rest != nil && rest.isShared
@@ -110,6 +111,14 @@ func (r *route) allLabels() []int32 {
 		return nil
 	}
 	return r.labels
+}
+
+// soleLabel returns 0 for a route with no label, or with several.
+func (r *route) soleLabel() int32 {
+	if labels := r.allLabels(); len(labels) == 1 {
+		return labels[0]
+	}
+	return 0
 }
 
 // covers reports whether every allowance that matches r matches other too.

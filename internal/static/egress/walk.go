@@ -64,7 +64,7 @@ func (p *placer) walkUp(s *send) *walk {
 		}
 	}
 	for _, v := range w.visited {
-		v.routes, v.isRefined = nil, [2]bool{}
+		v.routes, v.soleLabel, v.isRefined = nil, 0, [2]bool{}
 	}
 	for _, f := range w.crossed {
 		f.routes, f.isRefined = [arrivalStates]routeSet{}, [arrivalStates]bool{}
@@ -95,10 +95,10 @@ func (w *walk) climbAll(d *departure, next []departure) []departure {
 	if w.isMootEverywhere(a) {
 		return next
 	}
-	needsOneRoute := w.needsOneRoute(a)
+	needsOneRoute, label := w.needsOneRoute(a), a.rest.soleLabel()
 	for _, e := range d.to {
 		// Most frames have been climbed already.
-		if e.from.isRoot || needsOneRoute && e.from.isRefined[need] || e.from.routes.covers(a.rest) {
+		if v := e.from; v.isRoot || needsOneRoute && v.isRefined[need] || label != 0 && label == v.soleLabel || v.routes.covers(a.rest) {
 			continue
 		} else if a.edge = e; w.isMoot(a) {
 			continue
@@ -163,10 +163,14 @@ func (w *walk) climb(a arrival) (up arrival, goesOn bool) {
 		w.visited = append(w.visited, a.from)
 	}
 	if w.needsOneRoute(a) {
-		a.rest, _ = w.extend(at, a.rest, nil)
+		a.rest, _ = w.extend(a.edge, a.rest, nil)
 		goesOn, a.from.isRefined[a.need()] = !a.from.isRefined[a.need()], true
-	} else if a.rest, goesOn = w.extend(at, a.rest, a.from.routes); goesOn {
+	} else if a.rest, goesOn = w.extend(a.edge, a.rest, a.from.routes); goesOn {
+		if a.from.routes == nil {
+			a.from.routes = a.from.oneRoute[:0]
+		}
 		a.rest, goesOn = a.from.routes.add(a.rest, w.ledger)
+		a.from.soleLabel = a.from.routes[0].soleLabel()
 	}
 	return a, goesOn
 }
@@ -200,8 +204,8 @@ func (w *walk) passesBelow(a *arrival) bool {
 	} else if here.asUnproven {
 		a.isVague, a.isShown, a.isOpen = true, true, a.isOpen || here.asCallers
 	}
-	a.isOld, a.isMerged = a.isOld || anywhere.exactly || isComputed && anywhere.asUnproven, a.isMerged || a.from.mode != oneCall
-	if pkg.IsCostly && a.from.mode != oneCall { // R15
+	a.isOld, a.isMerged = a.isOld || anywhere.exactly || isComputed && anywhere.asUnproven, a.isMerged || !a.from.isOneCall
+	if pkg.IsCostly && !a.from.isOneCall { // R15
 		a.isVague = true
 		return !a.isOld
 	}
