@@ -17,6 +17,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"sync"
 	"syscall"
 	"time"
 )
@@ -91,6 +92,8 @@ func (c *Cache) Get(key Key) ([]byte, bool) {
 	return data, true
 }
 
+var spareBuffers = sync.Pool{New: func() any { return new([]byte) }}
+
 // Put stores data under key. Readers see all of the entry or none of it.
 func (c *Cache) Put(key Key, data []byte) {
 	if c == nil {
@@ -98,8 +101,10 @@ func (c *Cache) Put(key Key, data []byte) {
 	}
 	name := c.path(key)
 	temp := name + ".tmp" + strconv.FormatUint(rand.Uint64(), 36)
-	stored := binary.LittleEndian.AppendUint32(make([]byte, 0, checksumSize+len(data)), checksum(key, data))
-	stored = append(stored, data...)
+	buffer := spareBuffers.Get().(*[]byte)
+	defer spareBuffers.Put(buffer)
+	stored := append(binary.LittleEndian.AppendUint32((*buffer)[:0], checksum(key, data)), data...)
+	*buffer = stored
 
 	// There is no fsync: the checksum catches what a power cut leaves behind.
 	err := os.WriteFile(temp, stored, 0o666)

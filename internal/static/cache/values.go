@@ -5,7 +5,7 @@ import "github.com/zerotelemetry/zerotelemetry/internal/static/wire"
 // Store is [Cache.Put] for what describe shows to a coder.
 func (c *Cache) Store(key Key, describe func(*wire.Coder)) {
 	if c != nil {
-		c.Put(key, wire.Encode(describe))
+		wire.Lend(describe, func(data []byte) { c.Put(key, data) })
 	}
 }
 

@@ -6,6 +6,8 @@ package wire
 import (
 	"encoding/binary"
 	"errors"
+	"slices"
+	"sync"
 )
 
 // A Coder writes the values that it is shown, or reads into them.
@@ -18,10 +20,21 @@ type Coder struct {
 }
 
 // Encode returns what describe shows to a Coder.
-func Encode(describe func(*Coder)) []byte {
-	c := &Coder{numbers: map[string]int{}}
+func Encode(describe func(*Coder)) (data []byte) {
+	Lend(describe, func(lent []byte) { data = slices.Clone(lent) })
+	return data
+}
+
+var spareBuffers = sync.Pool{New: func() any { return new([]byte) }}
+
+// Lend is [Encode] for data that is not kept once use returns.
+func Lend(describe func(*Coder), use func(data []byte)) {
+	buffer := spareBuffers.Get().(*[]byte)
+	defer spareBuffers.Put(buffer)
+	c := &Coder{data: (*buffer)[:0], numbers: map[string]int{}}
 	describe(c)
-	return c.data
+	*buffer = c.data
+	use(c.data)
 }
 
 // Decode fills what describe shows to a Coder.
