@@ -17,13 +17,16 @@ var (
 // for that place only. When things do not, a Lost term takes theirs too. The URLs,
 // origins and programs that fit stay, for reports to name. A domain that came from no URL does not:
 // among so many texts it is more likely a file's name or another setting's default.
+// Like append, it uses the capacity of v.
 func (v Value) Added(more Value, room int) (sum Value, whole bool) {
 	if more = more.After(v); len(more) == 0 {
 		return v, true
 	}
 	had, gets := v.coarsest(), more.coarsest()
 	if had == 0 && gets == 0 && len(v)+len(more) <= room {
-		return v.Union(more), true
+		all := Sum{terms: v}
+		all.Add(more)
+		return all.terms, true
 	}
 	var used [sorts]int
 	isCounted := false
@@ -35,7 +38,7 @@ func (v Value) Added(more Value, room int) (sum Value, whole bool) {
 		return used[sort]
 	}
 	old := Sum{terms: v}
-	sum, whole = slices.Clip(v), true
+	sum, whole = v, true
 	covered := max(had, gets)
 	for i, t := range more {
 		if old.has(t) {
@@ -44,8 +47,8 @@ func (v Value) Added(more Value, room int) (sum Value, whole bool) {
 		switch sort := t.sort(); {
 		case sort < covered, sort == listed && (old.has(wordsTerm.placed(t.At)) || slices.Contains(sum[len(v):], wordsTerm.placed(t.At))):
 		case count(sort) < room || sort == listed && used[sort] < 2*room:
-			if used[sort]++; len(sum) == len(v) {
-				sum = append(make(Value, 0, len(v)+len(more)-i), v...)
+			if used[sort]++; len(sum) == cap(sum) {
+				sum = slices.Grow(sum, len(more)-i)
 			}
 			sum = append(sum, t)
 		case sort == listed:

@@ -3,6 +3,7 @@ package egress
 import (
 	"slices"
 
+	"github.com/zerotelemetry/zerotelemetry/internal/static/destination"
 	"github.com/zerotelemetry/zerotelemetry/internal/static/summary"
 )
 
@@ -23,10 +24,11 @@ func (e *evaluator) initial(id int32, load *summary.Op, slot *name, zero value) 
 		if e.hasSetters(slot) && !e.hasSettled(self) {
 			return nil
 		}
+		var all destination.Sum
 		for _, set := range sets {
-			v = v.Union(e.value(set.frame, set.ref, self))
+			all.Add(e.value(set.frame, set.ref, self))
 		}
-		if made.frame.mode == allCalls && len(v) > 1 {
+		if v = all.Value(); made.frame.mode == allCalls && len(v) > 1 {
 			v = v.Doubted()
 		}
 		if original := made.at().op().Arg(0); !isSure && original != summary.None {

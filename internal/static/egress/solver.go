@@ -1,13 +1,17 @@
 package egress
 
-import "github.com/zerotelemetry/zerotelemetry/internal/static/destination"
+import (
+	"slices"
+
+	"github.com/zerotelemetry/zerotelemetry/internal/static/destination"
+)
 
 type value = destination.Value
 
 // A node is a value that is computed when first read, and again whenever
 // something that it read has grown. Values only grow, within a cap, so this ends.
 type node struct {
-	value   value
+	value   value                  // only the node uses its capacity
 	compute func(self *node) value // reads other nodes on behalf of self
 	in      *body                  // for the ledger
 
@@ -104,7 +108,7 @@ func (s *solver) solve(n *node) value {
 		clean()
 	}
 	s.waiting, s.fresh, s.cleanUp = s.waiting[:0], s.fresh[:0], s.cleanUp[:0]
-	return n.value
+	return slices.Clip(n.value)
 }
 
 // atRoundEnd frees what only nodes that can still grow need.
@@ -132,7 +136,7 @@ func (s *solver) read(n, reader *node) value {
 	if n.round == s.round && reader != nil && (n.lastReading == nil || n.lastReading.reader != reader) {
 		s.addReader(n, reader)
 	}
-	return n.value
+	return slices.Clip(n.value)
 }
 
 func (s *solver) addReader(n, reader *node) {
