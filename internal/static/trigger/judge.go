@@ -150,11 +150,11 @@ func (p *program) countWithout(closed vertexID, withCommands bool) int {
 	for len(todo) > 0 {
 		v := todo[len(todo)-1]
 		todo = todo[:len(todo)-1]
-		if at := p.vertices[v]; at.inst != nil && at.inst.pkg.own && at.region == 0 && at.root == "" {
+		if at := p.vertices[v]; at.region == 0 && at.root == "" && at.inst != nil && at.inst.pkg.own {
 			functions[at.inst.function] = true
 		}
 		for e := range p.after(v) {
-			if l := p.vertices[e.to].label; !withCommands && l != nil && l.kind == Command {
+			if !withCommands && p.vertices[e.to].label != nil && p.vertices[e.to].label.kind == Command {
 				continue
 			}
 			if p.spend(1); !seen[e.to] && e.to != closed && !e.isLost && !e.isCut && seen[e.from] && (e.needs == noVertex || seen[e.needs]) {
