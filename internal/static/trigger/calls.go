@@ -144,6 +144,9 @@ func (p *program) enter(s *site, inst *instance, index int32, a *atom) {
 	if inst.pkg.calls++; inst.pkg.calls > maxCallsInto && !inst.pkg.own {
 		panic(tangled{inst.pkg.Package})
 	}
+	if inst.calls++; inst.calls > maxCallsInto && len(inst.instances) > 1 {
+		panic(overcopied{inst.Symbol})
+	}
 	body := &inst.Bodies[index]
 	needs := noVertex
 	if a != nil {
@@ -158,6 +161,9 @@ func (p *program) enter(s *site, inst *instance, index int32, a *atom) {
 	}
 	p.connect(e)
 
+	if a != nil {
+		p.giveAnyReceiver(inst, body)
+	}
 	if s.call == noCall {
 		if len(body.Results) > 0 && s.isOutside && !s.isResult {
 			// Middleware returns the handler, and a factory the command.

@@ -77,6 +77,7 @@ func (p *program) callCrowd(s *site) {
 
 func (p *program) enterFromCrowd(call *crowdCall, inst *instance, object *atom) {
 	p.connect(edge{from: call.vertex, to: inst.base, needs: object.maker})
+	p.giveAnyReceiver(inst, &inst.Bodies[0])
 	for i, param := range inst.Bodies[0].Params[1:] {
 		p.pour(nodeAt(call.params, i), inst.local(param))
 	}

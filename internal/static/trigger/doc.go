@@ -18,7 +18,7 @@
 //     all values of its type, and a container stands for its elements.
 //  3. A function that is given a function, a command or a constant bool has an
 //     instance for each call, up to maxDepth calls deep, so that a helper does not
-//     mix its callers up.
+//     mix its callers up. One whose instances get too many calls between them has one.
 //  4. A call of a value needs the place that made the value.
 //  5. What is handed to code that is not followed is called there: a function, or
 //     the methods that the parameter's interface has. A row may add that this is
@@ -96,4 +96,11 @@
 //
 //  27. What a command or a handler stores in a setting is the user's change of that
 //     setting. Only the code which that command runs sees the store.
+//
+// # A program's own type for commands
+//
+//  28. A struct that embeds a command stands for it, so that a program's commands do not
+//     all meet in that field. Out of an interface it stands for any that the field is
+//     given. A field's only command, and one that is assigned to it later, is that of
+//     every such struct.
 package trigger

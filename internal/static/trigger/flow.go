@@ -17,6 +17,7 @@ type flow struct {
 	funcs       []*atom                   // every function that is named, and every literal
 	listedAtoms []*atom
 	commands    []*command
+	wrapped     []string           // the fields that embed one
 	virtual     map[string][]*site // the calls of interfaces, by method
 	hooks       []hook
 	handed      []handedObject
@@ -209,6 +210,9 @@ func (p *program) wireStore(inst *instance, store *sketch.Store) {
 	case isCommands:
 		p.storeInCommand(at(), store)
 	case value == nil:
+	case isUnwrapping(place):
+		p.pour(value, p.slot(place.Text))
+		p.pour(value, p.inEvery(place.Text))
 	case framework.Of(place.Text).Role == framework.Table:
 		p.storeTable(at(), value)
 	default:
@@ -247,7 +251,7 @@ func (p *program) nodeOf(inst *instance, ref sketch.Ref) *node {
 	case sketch.OpAs, sketch.OpNew, sketch.OpEntry, sketch.OpIndex, sketch.OpSlice, sketch.OpAddress:
 		return p.nodeOf(inst, e.A)
 	case sketch.OpGlobal, sketch.OpField:
-		if e.A == sketch.Unknown {
+		if e.A == sketch.Unknown && !isUnwrapping(e) {
 			return p.slot(e.Text)
 		}
 	}
@@ -278,7 +282,11 @@ func (p *program) fill(inst *instance, e *sketch.Expr, n *node) {
 	case sketch.OpCommand:
 		p.put(n, p.newCommand(inst, e.B, framework.Of(e.Text).Root))
 	case sketch.OpField:
-		p.loadFromCommand(inst, e, n)
+		if isUnwrapping(e) {
+			p.unwrap(inst, e, n)
+		} else {
+			p.loadFromCommand(inst, e, n)
+		}
 	case sketch.OpChannel:
 		a := &atom{kind: channelAtom, content: &node{}}
 		p.put(n, a)

@@ -23,6 +23,7 @@ type program struct {
 	files     map[string][]*function // in the order of the source
 	instances []*instance
 	clones    int
+	uncopied  []string // see [overcopied]
 
 	// How many of the module's functions its programs reach, and how many through
 	// no command, once asked for.
@@ -42,6 +43,7 @@ type function struct {
 	pkg       *pkg
 	shared    *instance
 	instances []*instance
+	calls     int // the edges into them
 
 	name    string
 	results [][]sketch.Ref    // by call, those that can hold code
@@ -166,7 +168,7 @@ func (p *program) sharedInstance(fn *function) *instance {
 
 // instanceFor applies rule 3.
 func (p *program) instanceFor(fn *function, s *site) *instance {
-	if !p.complete(fn).Bodies[0].Adapts || s.call == noCall || s.inst.depth >= maxDepth || p.clones >= maxClones || len(fn.Exprs) > maxCloneSize {
+	if !p.complete(fn).Bodies[0].Adapts || s.call == noCall || s.inst.depth >= maxDepth || p.clones >= maxClones || len(fn.Exprs) > maxCloneSize || slices.Contains(p.uncopied, fn.Symbol) {
 		return p.sharedInstance(fn)
 	}
 	for caller := s.inst; caller != nil; caller = caller.caller {

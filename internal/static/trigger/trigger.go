@@ -115,22 +115,32 @@ func (b *budget) spend(steps int) {
 	}
 }
 
-// maxCallsInto bounds the edges into one dependency. An interpreter would take up
-// the whole budget, so the search starts again without following it.
+// maxCallsInto bounds the edges into one dependency, and into the instances of one
+// function. More would take up the whole budget, so the search starts again.
 const maxCallsInto = 100_000
 
-// A tangled package has passed that cap. It too is panicked with.
-type tangled struct{ *sketch.Package }
+// What has passed that cap is panicked with too.
+type (
+	// A tangled package, such as an interpreter, is then not followed.
+	tangled struct{ *sketch.Package }
+	// An overcopied function then has one instance. The literals of all its
+	// instances may have met in a field, through which each calls all.
+	overcopied struct{ symbol string }
+)
 
-func find(source Program, sends []Send, steps int) (all []Answer) {
+func find(source Program, sends []Send, steps int, uncopied ...string) (all []Answer) {
 	all = make([]Answer, len(sends))
 	p := link(source)
+	p.uncopied = uncopied
 	defer func() {
-		cause := recover()
-		if dropped, ok := cause.(tangled); ok {
-			source.Followed = slices.DeleteFunc(slices.Clone(source.Followed), func(k *sketch.Package) bool { return k == dropped.Package })
-			all = find(source, sends, p.stepsLeft)
-		} else if cause != nil && cause != (outOfSteps{}) {
+		switch cause := recover().(type) {
+		case nil, outOfSteps:
+		case tangled:
+			source.Followed = slices.DeleteFunc(slices.Clone(source.Followed), func(k *sketch.Package) bool { return k == cause.Package })
+			all = find(source, sends, p.stepsLeft, uncopied...)
+		case overcopied:
+			all = find(source, sends, p.stepsLeft, append(uncopied, cause.symbol)...)
+		default:
 			panic(cause)
 		}
 		for i, send := range sends {
@@ -150,6 +160,7 @@ func find(source Program, sends []Send, steps int) (all []Answer) {
 		}
 	}
 	p.followValues()
+	p.shareLoneCommands()
 	p.placeCommands()
 	p.findRoots()
 	p.followChannels()

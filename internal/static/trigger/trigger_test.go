@@ -45,6 +45,16 @@ func TestATangledDependencyDoesNotTakeTheBudget(t *testing.T) {
 	}
 }
 
+func TestLiteralsThatMeetInAFieldDoNotTakeTheBudget(t *testing.T) {
+	const size = 600 // instances, each of which calls the literal of any
+	source, sends := oneSend(t)
+	text := "package app\nvar f func()\nfunc set(on bool) { f = func() {}; f() }\nfunc init() {\n" + strings.Repeat("set(true)\n", size) + "}\n"
+	source.Own = append(source.Own, draw(t, "app.test/app/sub", "sub.go", text))
+	if got := find(source, sends, size*size*edgeSteps/2)[0].Triggers[0]; got.Kind != Start {
+		t.Errorf("got %+v, want the start", got)
+	}
+}
+
 func TestPastTheBudgetASendIsUnknown(t *testing.T) {
 	source, sends := oneSend(t)
 	found := Find(source, sends)

@@ -51,6 +51,7 @@ func codeBody(c *wire.Coder, b *Body) {
 	wire.List(c, &b.Refusals, wire.Number)
 	wire.Bool(c, &b.Event)
 	wire.Bool(c, &b.Adapts)
+	wire.Bool(c, &b.Wraps)
 }
 
 func codeRegion(c *wire.Coder, r *Region) {

@@ -226,7 +226,7 @@ func (d *drawer) receiver(e *ast.SelectorExpr, selection *types.Selection) (Ref,
 func (d *drawer) fields(base ast.Expr, path []int) (Ref, types.Type) {
 	value, typ := Unknown, d.Info.TypeOf(base)
 	// Fields are told apart by their type alone, but for those of a library.
-	if _, isName := base.(*ast.Ident); !isName || len(path) == 0 || !d.isOwn(d.of(typ)) {
+	if _, isName := base.(*ast.Ident); !isName || len(path) == 0 || !d.isOwn(d.of(typ)) || d.kind(typ) == Holder {
 		value = d.expr(base)
 	}
 	for _, index := range path {
@@ -256,6 +256,9 @@ func (d *drawer) field(owner *typeFacts, field *types.Var, base Ref) Ref {
 	}
 	if owner.row.Role == framework.Carrier && kind.HoldsCode() {
 		return d.emit(Expr{Op: OpIndex, Kind: kind, A: base, Text: owner.symbol})
+	}
+	if d.isWrapped(field) {
+		return d.emit(Expr{Op: OpField, Kind: kind, Text: d.fieldSymbol(owner, field), B: base})
 	}
 	if owner.row.Role != framework.Command {
 		base = Unknown

@@ -138,6 +138,9 @@ func (d *drawer) structLiteral(e *ast.CompositeLit, owner *typeFacts, shape *typ
 		if !isForeign || d.fn.Exprs[value].Kind.HoldsCode() {
 			d.store(d.field(owner, m.field, object), value, m.value.End(), Defines)
 		}
+		if d.isWrapped(m.field) {
+			object = value
+		}
 	}
 	if _, isPointer := d.Info.TypeOf(e).Underlying().(*types.Pointer); isPointer {
 		return d.emit(Expr{Op: OpNew, Kind: owner.kind, A: object})

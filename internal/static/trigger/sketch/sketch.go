@@ -76,6 +76,8 @@ type Body struct {
 	// Adapts is set if what it does depends on a function, a command or a bool
 	// that it is given, so that each call is best looked at by itself.
 	Adapts bool
+	// Wraps is set if its receiver stands for a command that it embeds.
+	Wraps bool
 }
 
 // NoLocal stands for a variable that is not followed.
@@ -161,7 +163,7 @@ const (
 	OpConst      // Text; nil is ""
 	OpLocal      // the local A, as read in the region B at Pos
 	OpGlobal     // the variable Text; A is its value if it is a constant, and B is 1 if the linker can set it
-	OpField      // the field Text, of the command A
+	OpField      // the field Text, of the command A; or the command that the struct B embeds
 	OpResult     // of the call A, the result B
 	OpFunc       // the function Text, named in the region B
 	OpClosure    // the body A, made in the region B

@@ -84,7 +84,7 @@ func pointee(typ types.Type) types.Type {
 
 func (t *typeTable) classify(typ types.Type, facts *typeFacts) Kind {
 	switch {
-	case facts.row.Role == framework.Command || facts.row.Role == framework.Carrier:
+	case facts.row.Role == framework.Command || facts.row.Role == framework.Carrier || t.wrapsCommand(typ):
 		return Holder
 	case facts.symbol == "sync/atomic Bool":
 		return Bool
@@ -119,6 +119,26 @@ func (t *typeTable) classify(typ types.Type, facts *typeFacts) Kind {
 		return Pointer
 	}
 	return Opaque
+}
+
+// wrapsCommand reports whether a type is a struct that stands for the command that it embeds.
+func (t *typeTable) wrapsCommand(typ types.Type) bool {
+	s, ok := pointee(typ).Underlying().(*types.Struct)
+	for i := 0; ok && i < s.NumFields(); i++ {
+		if t.isWrapped(s.Field(i)) {
+			return true
+		}
+	}
+	return false
+}
+
+func (t *typeTable) isWrapped(field *types.Var) bool {
+	pointer, ok := field.Type().(*types.Pointer)
+	if !ok || !field.Embedded() {
+		return false
+	}
+	named, ok := types.Unalias(pointer.Elem()).(*types.Named)
+	return ok && framework.Of(t.typeSymbol(named)).Role == framework.Command
 }
 
 var errorType = types.Universe.Lookup("error").Type()
