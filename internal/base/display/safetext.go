@@ -110,14 +110,18 @@ func CodeSpan(s string) string {
 // log would act on. The document decodes to the same values.
 func JSON(document string) string {
 	var b strings.Builder
-	for _, r := range jsonLogCommands.Replace(document) {
-		if r < ' ' || !isHidden(r) {
-			b.WriteRune(r)
-			continue
-		}
-		for _, unit := range utf16.AppendRune(nil, r) {
-			fmt.Fprintf(&b, `\u%04x`, unit)
+	document, copied := jsonLogCommands.Replace(strings.ToValidUTF8(document, "\uFFFD")), 0
+	for i, r := range document {
+		if r > '~' && isHidden(r) {
+			b.WriteString(document[copied:i])
+			for _, unit := range utf16.AppendRune(nil, r) {
+				fmt.Fprintf(&b, `\u%04x`, unit)
+			}
+			copied = i + utf8.RuneLen(r)
 		}
 	}
-	return b.String()
+	if copied == 0 {
+		return document
+	}
+	return b.String() + document[copied:]
 }
