@@ -1,6 +1,9 @@
 package egress
 
 import (
+	"strings"
+
+	"github.com/zerotelemetry/zerotelemetry/internal/static/stubs"
 	"github.com/zerotelemetry/zerotelemetry/internal/static/summary"
 )
 
@@ -56,19 +59,20 @@ func (p point) isPruned() bool { return p.body.Scopes[p.op().Scope].Is(summary.P
 // A function is a declared function or a closure.
 type function struct {
 	summary.Scope
-	body      *body
-	scope     uint16
-	params    []ref // by index; None if nothing uses it
-	returns   []ref
-	uses      []ref // of a closure: the operations that make or call it
-	fewParams [4]ref
-	takesText bool
-	hasSink   bool
-	canSend   bool
-	rank      int // from 1, in the order in which functions were found to send
-	anyCall   *frame
-	searches  [2]*search // for its callers, as for one that cannot send and for one that can
-	shared    int        // its frames under shared origins
+	body       *body
+	scope      uint16
+	params     []ref // by index; None if nothing uses it
+	returns    []ref
+	uses       []ref // of a closure: the operations that make or call it
+	fewParams  [4]ref
+	takesText  bool
+	hasSink    bool
+	canSend    bool
+	isImplicit bool // by its name, if it is a method
+	rank       int  // from 1, in the order in which functions were found to send
+	anyCall    *frame
+	searches   [2]*search // for its callers, as for one that cannot send and for one that can
+	shared     int        // its frames under shared origins
 }
 
 func (b *body) function(scope uint16) *function {
@@ -82,6 +86,9 @@ func (b *body) findFunctions() {
 	b.functions = make([]function, len(b.Scopes))
 	for i, s := range b.Scopes {
 		b.functions[i] = function{Scope: s, body: b, scope: uint16(i)}
+	}
+	if _, method, isMethod := strings.Cut(b.Name, "."); isMethod {
+		b.functions[0].isImplicit = stubs.IsImplicit(method)
 	}
 	for i := range b.Ops {
 		switch op, fn := &b.Ops[i], &b.functions[b.Ops[i].Scope]; {

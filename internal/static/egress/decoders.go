@@ -140,7 +140,7 @@ func firstFew(points []point) []point { return points[:min(len(points), maxSourc
 // sourceOf returns the origins of what a Fill reads. They only name a value
 // that is unproven in any case, so a short search does, with no frames.
 func (e *evaluator) sourceOf(fill point, reader *node) (v value) {
-	seen, isCallers := []point{fill.arg(1)}, false
+	seen, isCallers := append(make([]point, 0, maxSourceSearch+maxSourceSearch/8), fill.arg(1)), false
 	next := make([]point, 0, maxSourceSearch/8)
 	for i := 0; i < min(len(seen), maxSourceSearch); i++ {
 		at, op := seen[i], seen[i].op()

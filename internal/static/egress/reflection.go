@@ -22,7 +22,7 @@ func mayReflect(b *summary.Body, op *summary.Op) bool {
 
 // isReflected reports whether a method may be called on a value that only a field holds.
 func (fn *function) isReflected() bool {
-	return fn.method() != "" && (fn.body.isByName || stubs.IsImplicit(fn.method()))
+	return fn.method() != "" && (fn.body.isByName || fn.isImplicit)
 }
 
 func (fn *function) isCalledInFields() bool {
