@@ -48,10 +48,7 @@ type buffers struct {
 
 var spareBuffers = sync.Pool{New: func() any { return new(buffers) }}
 
-func (b *buffers) release() {
-	clear(b.pendingOperands[:cap(b.pendingOperands)]) // or they would keep syntax alive
-	spareBuffers.Put(b)
-}
+func (b *buffers) release() { spareBuffers.Put(b) }
 
 // function is the state that a closure sets aside.
 type function struct {

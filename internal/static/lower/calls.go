@@ -61,7 +61,7 @@ func (l *lowerer) call(e *ast.CallExpr) []ref {
 	}
 	outer, end := len(l.pendingOperands), len(l.pendingOperands)+len(e.Args)+1
 	l.pendingOperands = slices.Grow(l.pendingOperands, len(e.Args)+1)[:end]
-	defer func() { l.pendingOperands = l.pendingOperands[:outer] }()
+	defer func() { l.pendingOperands = slices.Delete(l.pendingOperands, outer, end) }() // which lets go of their syntax
 	c := call{at: e, signature: signatureOf(tv.Type), spread: e.Ellipsis.IsValid(), operands: append(l.pendingOperands[outer:outer:end], operand{})}
 	l.resolve(&c, l.withoutTypeArguments(e.Fun))
 	for _, arg := range e.Args {
