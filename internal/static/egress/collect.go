@@ -74,6 +74,7 @@ type collector struct {
 	graph    callGraph
 	finished map[*function][]*vertex // for one call each
 	sends    map[sendKey]*send
+	verdicts map[judgedTerm]destination.Verdict
 
 	edges int
 	fans  map[fanKey]*fan
@@ -93,7 +94,8 @@ type deferredCall struct {
 
 func collect(e *evaluator, l leads) callGraph {
 	c := &collector{
-		evaluator: e, leads: l, graph: callGraph{program: e.program}, sends: map[sendKey]*send{}, finished: map[*function][]*vertex{},
+		evaluator: e, leads: l, graph: callGraph{program: e.program}, finished: map[*function][]*vertex{},
+		sends: map[sendKey]*send{}, verdicts: map[judgedTerm]destination.Verdict{},
 		deciding: map[*function][]point{}, deferred: map[*function][]*deferredCall{}, fans: map[fanKey]*fan{}, alike: map[fanEnds][]*fan{},
 	}
 	for _, b := range e.roots {

@@ -32,6 +32,7 @@ func place(graph callGraph, l *ledger) placement {
 	// Many sends differ only in their host or origin, and one walk does for all.
 	walks := map[walkKey][]*walk{}
 	for _, s := range graph.sends {
+		s.digest, s.asUnproven = s.digestOf(s.verdict), s.digestOf(destination.Verdict{})
 		key := walkKeyOf(s)
 		i := slices.IndexFunc(walks[key], func(w *walk) bool { return w.serves(s) })
 		if i < 0 {
@@ -78,9 +79,9 @@ func (s *send) digestOf(v destination.Verdict) uint64 {
 
 func (p placement) digests() (list []summary.Finding) {
 	for _, f := range p.findings {
-		digests := []uint64{f.send.digestOf(f.send.verdict)}
+		digests := []uint64{f.send.digest}
 		if f.send.verdict.State == destination.Unproven {
-			digests = append(digests, f.send.digestOf(destination.Verdict{}))
+			digests = append(digests, f.send.asUnproven)
 		}
 		for _, digest := range digests {
 			list = append(list, summary.Finding{Site: f.at.op().Site, Send: digest}, summary.Finding{Send: digest})

@@ -14,6 +14,8 @@ import (
 type send struct {
 	sendKey
 	hits []*hit
+
+	digest, asUnproven uint64 // once it is placed; see [send.digestOf]
 }
 
 type sendKey struct {
@@ -115,7 +117,7 @@ func (c *collector) connectVia(e edge, kind stubs.Kind, addresses value, w way) 
 		e.from.staysPut = true
 		return
 	}
-	isReported := slices.ContainsFunc(addresses, func(t destination.Term) bool { return verdictOf(kind, t).State != destination.Local })
+	isReported := slices.ContainsFunc(addresses, func(t destination.Term) bool { return c.verdictOf(kind, t).State != destination.Local })
 	for _, proxy := range w.proxies {
 		// A proxy of which nothing is known only reroutes what is reported anyway.
 		v := destination.JudgeAddress(proxy.Text())
@@ -131,7 +133,7 @@ func (c *collector) connectVia(e edge, kind stubs.Kind, addresses value, w way) 
 	}
 	isCut := addresses.Has(destination.Words) || addresses.Has(destination.Lost)
 	for _, t := range addresses {
-		v := verdictOf(kind, t)
+		v := c.verdictOf(kind, t)
 		if isCut && v.Port == "80" && !v.IsIP() {
 			v.Port = "" // the same host with https may be among what was dropped
 		}
@@ -141,7 +143,22 @@ func (c *collector) connectVia(e edge, kind stubs.Kind, addresses value, w way) 
 	}
 }
 
-func verdictOf(kind stubs.Kind, t destination.Term) (v destination.Verdict) {
+type judgedTerm struct {
+	kind stubs.Kind
+	term destination.Term
+}
+
+// verdictOf remembers, since a sink has much the same addresses in all its frames.
+func (c *collector) verdictOf(kind stubs.Kind, t destination.Term) destination.Verdict {
+	v, isKnown := c.verdicts[judgedTerm{kind, t}]
+	if !isKnown {
+		v = judge(kind, t)
+		c.verdicts[judgedTerm{kind, t}] = v
+	}
+	return v
+}
+
+func judge(kind stubs.Kind, t destination.Term) (v destination.Verdict) {
 	switch kind {
 	case stubs.Socket:
 		return destination.JudgeFamily(t.Text())

@@ -12,8 +12,8 @@ import (
 // A walk goes up from a send's hits to the operations that report it (R11).
 type walk struct {
 	*placer
-	send                      *send
-	digest, unproven, callers uint64
+	send    *send
+	callers uint64 // the digest of its send to them
 
 	findings []*finding
 	reported map[point]*finding
@@ -35,7 +35,7 @@ type spot struct {
 var theCallers = destination.Verdict{State: destination.Unproven, Origin: observed.Origin{Kind: observed.Caller}}
 
 func (p *placer) walkUp(s *send) *walk {
-	w := &walk{placer: p, send: s, digest: s.digestOf(s.verdict), unproven: s.digestOf(destination.Verdict{}), callers: s.digestOf(theCallers), reported: map[point]*finding{}, below: map[spot]reporting{}}
+	w := &walk{placer: p, send: s, callers: s.digestOf(theCallers), reported: map[point]*finding{}, below: map[spot]reporting{}}
 	p.isHurried = p.exceeds(tooManyClimbs, p.climbs+1, s.root.body)
 	level, next := p.levels[0][:0], p.levels[1][:0]
 	for _, h := range s.hits {
@@ -218,7 +218,7 @@ type reporting struct{ exactly, asUnproven, asCallers bool }
 func (w *walk) ask(at spot) reporting {
 	r, ok := w.below[at]
 	if !ok {
-		r = reporting{exactly: at.reports(w.digest), asUnproven: w.send.verdict.State == destination.Unproven && at.reports(w.unproven)}
+		r = reporting{exactly: at.reports(w.send.digest), asUnproven: w.send.verdict.State == destination.Unproven && at.reports(w.send.asUnproven)}
 		r.asCallers = r.asUnproven && at.reports(w.callers)
 		w.below[at] = r
 	}
@@ -272,9 +272,8 @@ func (w *walk) serves(s *send) bool {
 	if !slices.EqualFunc(w.send.hits, s.hits, func(x, y *hit) bool { return x.edge == y.edge }) {
 		return false
 	}
-	digest := s.digestOf(s.verdict)
 	for at, r := range w.below {
-		if at.reports(digest) != r.exactly {
+		if at.reports(s.digest) != r.exactly {
 			return false
 		}
 	}
