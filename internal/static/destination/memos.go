@@ -2,6 +2,7 @@ package destination
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -43,6 +44,46 @@ func jointOf(left, right Term) joint {
 	return j
 }
 
+// Fewer concatenations than this are quicker to make than to look up.
+const minProductSize = 6
+
+// maxKeptProducts take a few megabytes.
+const maxKeptProducts = 1 << 13
+
+var products = struct {
+	sync.Mutex
+	known map[string]Value
+}{known: map[string]Value{}}
+
+// Product returns the concatenations of two values, within room terms of each sort.
+func Product(left, right Value, room int) Value {
+	work := func() Value {
+		v, _ := Value(nil).Added(Concat(left, right), room)
+		return slices.Clip(v)
+	}
+	if len(left)*len(right) < minProductSize {
+		return work()
+	}
+	key := make([]byte, 0, 1<<10)
+	for _, n := range [...]int{room, len(left)} {
+		key = append(strconv.AppendInt(key, int64(n), 10), ' ')
+	}
+	key = right.appendKey(left.appendKey(key))
+	products.Lock()
+	v, isKnown := products.known[string(key)]
+	products.Unlock()
+	if !isKnown {
+		v = work()
+		products.Lock()
+		defer products.Unlock()
+		if len(products.known) == maxKeptProducts {
+			clear(products.known)
+		}
+		products.known[string(key)] = v
+	}
+	return v
+}
+
 type judgement struct {
 	runs      []Run
 	isUnknown bool
@@ -62,9 +103,10 @@ func JudgeCommand(list, stdin Value) (runs []Run, unknown bool) {
 	return slices.Clone(known.(judgement).runs), known.(judgement).isUnknown
 }
 
-// key tells values apart, but not one thing from another.
-func (v Value) key() string {
-	key := make([]byte, 0, 8*len(v))
+func (v Value) key() string { return string(v.appendKey(make([]byte, 0, 8*len(v)))) }
+
+// appendKey tells values apart, but not one thing from another.
+func (v Value) appendKey(key []byte) []byte {
 	for _, t := range v {
 		id, marks := max(t.id, -1), byte(t.Role)<<1
 		if t.Doubtful {
@@ -72,11 +114,14 @@ func (v Value) key() string {
 		}
 		key = append(key, byte(id>>24), byte(id>>16), byte(id>>8), byte(id), byte(t.At>>8), byte(t.At), marks)
 	}
-	return string(key)
+	return key
 }
 
 func forgetMemos() {
 	judgements.Clear()
+	products.Lock()
+	clear(products.known)
+	products.Unlock()
 	for i := range joints {
 		joints[i].Store(0)
 	}

@@ -102,6 +102,21 @@ func TestWhatDoesNotFitIsLostAndStaysSo(t *testing.T) {
 	})
 }
 
+func TestARememberedProductIsTheSame(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		terms := someValue.Draw(t, "x").Union(someValue.Draw(t, "y")).Union(someValue.Draw(t, "z"))
+		// Each is asked for twice, among others of the same terms.
+		for _, room := range []int{2, 32, 2, 32} {
+			for i := range terms {
+				want, _ := Value(nil).Added(Concat(terms[:i], terms[i:]), room)
+				if got := Product(terms[:i], terms[i:], room); !slices.Equal(got, want) {
+					t.Fatalf("%s and %s in a room of %d: got %s, want %s", terms[:i], terms[i:], room, got, want)
+				}
+			}
+		}
+	})
+}
+
 func TestALongSumKeepsEachTermOnceAndInOrder(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		var sum Sum

@@ -245,7 +245,7 @@ func (e *evaluator) concat(f *frame, parts []ref, self *node) value {
 		if i > last && sum.IsComplete() {
 			return destination.Concat(sum, destination.Path)
 		}
-		sum, _ = value(nil).Added(destination.Concat(sum, e.unwrapped(e.value(f, parts[i], self), self)), e.limits[tooManyTerms]+1)
+		sum = destination.Product(sum, e.unwrapped(e.value(f, parts[i], self), self), e.limits[tooManyTerms]+1)
 	}
 	return sum
 }
