@@ -22,7 +22,7 @@ func draw(t *testing.T, path, name, text string) *sketch.Package {
 	if err != nil {
 		t.Fatal(err)
 	}
-	info := &types.Info{Types: map[ast.Expr]types.TypeAndValue{}, Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{}}
+	info := &types.Info{Types: map[ast.Expr]types.TypeAndValue{}, Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{}, Selections: map[*ast.SelectorExpr]*types.Selection{}}
 	pkg, err := new(types.Config).Check(path, fset, []*ast.File{file}, info)
 	if err != nil {
 		t.Fatal(err)
@@ -52,6 +52,16 @@ func TestLiteralsThatMeetInAFieldDoNotTakeTheBudget(t *testing.T) {
 	source.Own = append(source.Own, draw(t, "app.test/app/sub", "sub.go", text))
 	if got := find(source, sends, size*size*edgeSteps/2)[0].Triggers[0]; got.Kind != Start {
 		t.Errorf("got %+v, want the start", got)
+	}
+}
+
+// Only a struct that embeds a command is told apart. In its own library, a command is a struct like any other.
+func TestACommandLibraryKeepsItsOwnFields(t *testing.T) {
+	text := "package cobra\nfunc Set(c *Command) { c.Run = send }\nfunc send() { println() }\ntype Command struct{ Run func() }\nfunc Call(c *Command) { c.Run() }\n"
+	source := Program{Own: []*sketch.Package{draw(t, "github.com/spf13/cobra", "main.go", text)}}
+	_, sends := oneSend(t)
+	if got := Find(source, sends)[0].Triggers; len(got) != 1 || got[0].Name != "cobra.Call" {
+		t.Errorf("got %+v, want cobra.Call alone", got)
 	}
 }
 

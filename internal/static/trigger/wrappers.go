@@ -37,7 +37,7 @@ func (p *program) shareLoneCommands() {
 
 // giveAnyReceiver is for a call through an interface, which does not tell its structs apart.
 func (p *program) giveAnyReceiver(inst *instance, body *sketch.Body) {
-	if body.Wraps {
+	if body.WrapsCommand {
 		p.put(inst.local(body.Params[0]), p.outside)
 	}
 }

@@ -51,7 +51,7 @@ func codeBody(c *wire.Coder, b *Body) {
 	wire.List(c, &b.Refusals, wire.Number)
 	wire.Bool(c, &b.Event)
 	wire.Bool(c, &b.Adapts)
-	wire.Bool(c, &b.Wraps)
+	wire.Bool(c, &b.WrapsCommand)
 }
 
 func codeRegion(c *wire.Coder, r *Region) {

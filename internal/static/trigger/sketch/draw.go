@@ -259,7 +259,7 @@ func (d *drawer) body(signature *types.Signature, node ast.Node, block *ast.Bloc
 	index := d.openBody(node, cond)
 	d.signature = signature
 	body := Body{Region: d.region, Params: []int32{d.local(signature.Recv())}}
-	body.Wraps = signature.Recv() != nil && d.wrapsCommand(signature.Recv().Type())
+	body.WrapsCommand = signature.Recv() != nil && d.of(signature.Recv().Type()).wrapsCommand
 	wraps := false
 	for result := range signature.Results().Variables() {
 		body.Results = append(body.Results, d.newLocal(result.Type()))

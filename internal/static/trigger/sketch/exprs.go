@@ -225,8 +225,8 @@ func (d *drawer) receiver(e *ast.SelectorExpr, selection *types.Selection) (Ref,
 
 func (d *drawer) fields(base ast.Expr, path []int) (Ref, types.Type) {
 	value, typ := Unknown, d.Info.TypeOf(base)
-	// Fields are told apart by their type alone, but for those of a library.
-	if _, isName := base.(*ast.Ident); !isName || len(path) == 0 || !d.isOwn(d.of(typ)) || d.kind(typ) == Holder {
+	// Fields are told apart by their type alone, but for those of a library and of a command's wrapper.
+	if _, isName := base.(*ast.Ident); !isName || len(path) == 0 || !d.isOwn(d.of(typ)) || d.of(typ).wrapsCommand {
 		value = d.expr(base)
 	}
 	for _, index := range path {

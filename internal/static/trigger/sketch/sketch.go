@@ -76,8 +76,8 @@ type Body struct {
 	// Adapts is set if what it does depends on a function, a command or a bool
 	// that it is given, so that each call is best looked at by itself.
 	Adapts bool
-	// Wraps is set if its receiver stands for a command that it embeds.
-	Wraps bool
+	// WrapsCommand is set if its receiver stands for a command that it embeds.
+	WrapsCommand bool
 }
 
 // NoLocal stands for a variable that is not followed.

@@ -24,6 +24,8 @@ type typeFacts struct {
 	symbol  string         // of the type or of what it points to; "" if it has no name and is no struct
 	row     *framework.Row // of that symbol
 	methods string         // of an interface, once asked for
+
+	wrapsCommand bool // it is a struct that stands for the command that it embeds
 }
 
 var (
@@ -66,8 +68,11 @@ func (t *typeTable) of(typ types.Type) *typeFacts {
 	if facts.symbol = t.typeSymbol(pointee(typ)); facts.symbol != "" {
 		facts.row = framework.Of(facts.symbol)
 	}
-	facts.kind = t.classify(typ, facts)
-	if s, ok := pointee(typ).Underlying().(*types.Struct); ok {
+	s, isStruct := pointee(typ).Underlying().(*types.Struct)
+	for i := 0; isStruct && i < s.NumFields(); i++ {
+		facts.wrapsCommand = facts.wrapsCommand || t.isWrapped(s.Field(i))
+	}
+	if facts.kind = t.classify(typ, facts); isStruct {
 		t.addStruct(facts.symbol, s)
 	}
 	return facts
@@ -84,7 +89,7 @@ func pointee(typ types.Type) types.Type {
 
 func (t *typeTable) classify(typ types.Type, facts *typeFacts) Kind {
 	switch {
-	case facts.row.Role == framework.Command || facts.row.Role == framework.Carrier || t.wrapsCommand(typ):
+	case facts.row.Role == framework.Command || facts.row.Role == framework.Carrier || facts.wrapsCommand:
 		return Holder
 	case facts.symbol == "sync/atomic Bool":
 		return Bool
@@ -121,17 +126,7 @@ func (t *typeTable) classify(typ types.Type, facts *typeFacts) Kind {
 	return Opaque
 }
 
-// wrapsCommand reports whether a type is a struct that stands for the command that it embeds.
-func (t *typeTable) wrapsCommand(typ types.Type) bool {
-	s, ok := pointee(typ).Underlying().(*types.Struct)
-	for i := 0; ok && i < s.NumFields(); i++ {
-		if t.isWrapped(s.Field(i)) {
-			return true
-		}
-	}
-	return false
-}
-
+// isWrapped reports whether a field is an embedded pointer to a command.
 func (t *typeTable) isWrapped(field *types.Var) bool {
 	pointer, ok := field.Type().(*types.Pointer)
 	if !ok || !field.Embedded() {
