@@ -15,7 +15,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/zerotelemetry/zerotelemetry/internal/static/egress"
 	"github.com/zerotelemetry/zerotelemetry/internal/static/summary"
 )
 
@@ -24,7 +23,7 @@ type checked struct {
 	fset  *token.FileSet
 	files []*ast.File
 	pkg   *types.Package
-	info  *types.Info // nil in the standard library
+	info  *types.Info // nil unless bodies are checked
 
 	release func() // ends the use of info
 
@@ -49,8 +48,6 @@ func (r *run) parseAndCheck(n *node, src *sources, isCut bool) (c checked, err e
 		var reattach func(*types.Info)
 		files, reattach = detachBodies(files)
 		defer reattach(c.info)
-	} else if !n.Standard {
-		c.info = egress.NewInfo()
 	}
 	return c, r.check(n, c, files)
 }

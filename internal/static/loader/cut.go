@@ -94,7 +94,7 @@ func endsLine(text []byte) bool {
 // package lower), or that says itself where its lines come from.
 func canBeCheckedAlone(text []byte) bool {
 	return !occurs(text, "struct", func(_, after []byte) bool {
-		after = bytes.TrimLeft(after, " \t\r\n")
+		after = bytes.TrimLeft(after, spaces)
 		return after[0] == '/' || after[0] == '{' && after[1] != '}'
 	}) && !occurs(text, "type", func(before, after []byte) bool {
 		before = bytes.TrimRight(before, " \t")

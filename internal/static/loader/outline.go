@@ -33,9 +33,8 @@ func outline(src []byte) []byte {
 				}
 			}
 		default:
-			end = skipText(src, i)
-			if bytes.HasPrefix(src[i:], []byte("//")) {
-				i = end
+			if end = skipText(src, i); c == '/' && end > i+1 {
+				out, i = append(out, blankFor(src[i:end])), end
 				continue
 			}
 		}
@@ -49,11 +48,19 @@ func outline(src []byte) []byte {
 	return out
 }
 
+// blankFor returns what a comment counts as.
+func blankFor(comment []byte) byte {
+	if bytes.Contains(comment, newline) {
+		return '\n'
+	}
+	return ' '
+}
+
 var isSpecial = [256]bool{'{': true, '}': true, '/': true, '"': true, '\'': true, '`': true}
 
 // opensType reports whether a brace after text starts a struct or an interface.
 func opensType(text []byte) bool {
-	word := lastWord(bytes.TrimRight(text, " \t\r\n"))
+	word := lastWord(bytes.TrimRight(text, spaces))
 	return string(word) == "struct" || string(word) == "interface"
 }
 

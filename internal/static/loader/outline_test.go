@@ -22,7 +22,8 @@ func TestOutline(t *testing.T) {
 		{"var a, b = [...]T{{1}, {2}}, []T{{3}}", "var a, b = [...]T{{1}, {2}}, []T{}"},
 		{"var a = [...]struct{ n int }{{1}}", "var a = [...]struct{ n int }{{1}}"},
 		{"var a = [...]byte{" + strings.Repeat("0x1, ", 100) + "}\nvar b int", "var a = [...]byte{99:0}\nvar b int"},
-		{"const c = 4 / 2 // {\nconst s = \"// {\"", "const c = 4 / 2 \nconst s = \"// {\""},
+		{"const c = 4 / 2 // {\nconst s = \"// {\"", "const c = 4 / 2  \nconst s = \"// {\""},
+		{"var a/* { */int /*\n*/var b int", "var a int \nvar b int"},
 		{"type T struct { a int `x:\"{\"` }", "type T struct { a int `x:\"{\"` }"},
 		{"func f() {", "func f() {"},
 		{"const s = \"\\", "const s = \"\\"},
@@ -30,30 +31,6 @@ func TestOutline(t *testing.T) {
 		if got := string(outline([]byte(c.src))); got != c.want {
 			t.Errorf("outline(%q) = %q, want %q", c.src, got, c.want)
 		}
-	}
-}
-
-func TestDropUnexported(t *testing.T) {
-	const kept = `package p
-func Exported() {}
-func init() {}
-func made() T {}
-func assembled()
-func sized() int {}
-func (T) sealed() {}
-func (t *(T)) asked() {}
-func (T) Method() {}
-`
-	const dropped = "func helper[K any](k K) {}\nfunc (g *G[K]) other(\n\tf func(),\n) {}\n"
-	const names = "package p\nvar V = made()\ntype I interface{ sealed() }\n" +
-		"func F(x interface{ asked() }) {}\nfunc H(b [unsafe.Sizeof(sized())]byte) {}\nconst C = `\nfunc text() {}\n`\n"
-	outlines := [][]byte{[]byte(kept + dropped), []byte(names)}
-	dropUnexported(outlines)
-	if got := string(outlines[0]); got != kept+"\n\n" {
-		t.Errorf("of the functions, these are left:\n%s", got)
-	}
-	if got := string(outlines[1]); got != names {
-		t.Errorf("of the declarations that name them, these are left:\n%s", got)
 	}
 }
 

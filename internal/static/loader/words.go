@@ -3,6 +3,7 @@ package loader
 import (
 	"bytes"
 	"hash/crc32"
+	"iter"
 )
 
 // A wordFilter has all the words that were added to it, and a few others.
@@ -35,17 +36,32 @@ func (f *wordFilter) addQualifiers(text []byte) {
 	}
 }
 
-func (f *wordFilter) addLowerCase(text []byte) {
-	for start := 0; start < len(text); start++ {
-		end := start
-		for end < len(text) && isWordByte(text[end]) {
-			end++
+func wordsOf(text []byte) iter.Seq[[]byte] {
+	return func(yield func([]byte) bool) {
+		for i := 0; i < len(text); i++ {
+			word := firstWord(text[i:])
+			if i += len(word); len(word) > 0 && !yield(word) {
+				return
+			}
 		}
-		if isLowerCase(text[start:end]) {
-			f.add(text[start:end])
-		}
-		start = end
 	}
+}
+
+const spaces = " \t\r\n"
+
+// cutWord returns the word that a text starts with, if any, and the rest, without spaces before either.
+func cutWord(text []byte) (word, rest []byte) {
+	text = bytes.TrimLeft(text, spaces)
+	word = firstWord(text)
+	return word, bytes.TrimLeft(text[len(word):], spaces)
+}
+
+func firstWord(text []byte) []byte {
+	end := 0
+	for end < len(text) && isWordByte(text[end]) {
+		end++
+	}
+	return text[:end]
 }
 
 func lastWord(text []byte) []byte {

@@ -16,11 +16,11 @@ func Compare(t testing.TB, got, want *types.Package) {
 	compare(t, got, want, func(*types.Func) bool { return true })
 }
 
-// CompareAPI is Compare, but for the unexported methods that no interface of the package asks for.
+// CompareAPI is Compare, but for the unexported methods that no interface in got asks for.
 func CompareAPI(t testing.TB, got, want *types.Package) {
 	t.Helper()
 	isAsked := map[string]bool{}
-	for _, name := range want.Scope().Names() {
+	for _, name := range got.Scope().Names() {
 		if asker, ok := want.Scope().Lookup(name).Type().Underlying().(*types.Interface); ok {
 			for method := range asker.Methods() {
 				isAsked[method.Id()] = true
