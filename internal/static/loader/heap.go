@@ -76,33 +76,37 @@ func pace() {
 	samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/heap/allocs:bytes"}}
 	metrics.Read(samples)
 	live, allocated, freed := int64(-1), int64(samples[1].Value.Uint64()), int64(0)
+	var p pacer
 	for paced := 0; ; time.Sleep(5 * time.Millisecond) {
 		metrics.Read(samples)
 		if marked := int64(samples[0].Value.Uint64()); marked != live {
 			live, freed = marked, allocated-marked // the runtime counts it only once it is swept
 		}
 		allocated = int64(samples[1].Value.Uint64())
-		if percent := nextPercent(live, allocated-freed, sourceSize.Load()); percent != paced {
+		if percent := p.nextPercent(live, allocated-freed, sourceSize.Load()); percent != paced {
 			debug.SetGCPercent(percent)
 			paced = percent
 		}
 	}
 }
 
+// A pacer keeps the most room that the heap has filled. The source may prove smaller
+// than was guessed, but to collect any sooner then lowers no peak.
+type pacer struct{ filled int64 }
+
 // nextPercent promises half as much again until the heap has had its share.
 // The runtime starts no collection in the first seven tenths.
-func nextPercent(live, size, source int64) int {
-	percent := growthPercent(live, source)
-	if size*100 < max(live, 4<<20)*int64(100+percent) {
+func (p *pacer) nextPercent(live, size, source int64) int {
+	live = max(live, 4<<20) // the runtime scales a heap of 4 MB, too
+	room := max(roomFor(source), p.filled)
+	goal := max(room, live*(100+minPercent)/100)
+	percent := int(goal*100/live - 100)
+	if size < goal {
 		return percent * 3 / 2
 	}
+	p.filled = room
 	return percent
 }
 
 // Past its room, the heap grows by this share of what is live.
 const minPercent = 60
-
-func growthPercent(live, source int64) int {
-	// The runtime scales a heap of 4 MB, too.
-	return int(max(roomFor(source)*100/max(live, 4<<20)-100, minPercent))
-}

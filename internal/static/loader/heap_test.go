@@ -1,6 +1,9 @@
 package loader
 
-import "testing"
+import (
+	"math"
+	"testing"
+)
 
 func TestTheHeapFillsItsRoomAndThenGrowsByAShare(t *testing.T) {
 	const mb = 1 << 20
@@ -15,7 +18,7 @@ func TestTheHeapFillsItsRoomAndThenGrowsByAShare(t *testing.T) {
 		{"nearly full", 90 * mb, mb, minPercent},
 		{"past its room", 900 * mb, 100 * mb, minPercent},
 	} {
-		if got := growthPercent(test.live, test.source); got != test.want {
+		if got := new(pacer).nextPercent(test.live, math.MaxInt64, test.source); got != test.want {
 			t.Errorf("%s: the heap grows by %d%%, want %d%%", test.name, got, test.want)
 		}
 	}
@@ -27,8 +30,19 @@ func TestTheCollectorLearnsItsGoalOnlyOnceThatIsReached(t *testing.T) {
 		size int64
 		want int
 	}{{24 * mb, 450}, {95 * mb, 450}, {96 * mb, 300}, {200 * mb, 300}} {
-		if got := nextPercent(24*mb, test.size, mb); got != test.want {
+		if got := new(pacer).nextPercent(24*mb, test.size, mb); got != test.want {
 			t.Errorf("at %d MB the heap may grow by %d%%, want %d%%", test.size/mb, got, test.want)
 		}
+	}
+}
+
+func TestTheHeapKeepsTheRoomThatItHasFilled(t *testing.T) {
+	const mb = 1 << 20
+	var p pacer
+	p.nextPercent(50*mb, 100*mb, 200*mb) // room that is not filled
+	p.nextPercent(50*mb, 230*mb, 40*mb)  // 220 MB of room that is
+	p.nextPercent(500*mb, 800*mb, mb)    // growth past it
+	if got := p.nextPercent(55*mb, 220*mb, mb); got != 300 {
+		t.Errorf("the heap grows by %d%%, want 300%%", got)
 	}
 }

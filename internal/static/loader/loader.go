@@ -20,6 +20,7 @@ import (
 	"strings"
 
 	"github.com/zerotelemetry/zerotelemetry/internal/static/cache"
+	"github.com/zerotelemetry/zerotelemetry/internal/static/egress"
 	"github.com/zerotelemetry/zerotelemetry/internal/static/observed"
 )
 
@@ -117,7 +118,16 @@ func Load(ctx context.Context, config Config) (*Program, error) {
 	}
 	r.digests.save(r.cache)
 	r.cache.Trim()
+	defer r.freeSummaries()
 	return newProgram(r)
+}
+
+// freeSummaries spares the search for triggers the weight of all that solving has decoded.
+func (r *run) freeSummaries() {
+	r.index = egress.Index{}
+	for _, n := range r.graph.nodes {
+		r.offerFacts(n)
+	}
 }
 
 func (r *run) analyseAll(ctx context.Context) error {

@@ -114,8 +114,13 @@ func (r *run) publish(n *node) {
 		digest.Write(r.graph.find(n, path).typesDigest[:])
 	}
 	n.typesDigest = cache.Key(digest.Sum(nil))
-	n.facts = sync.OnceValues(func() (*summary.Package, error) { return r.decodeFacts(n) })
+	r.offerFacts(n)
 	r.offerTypes(n)
+}
+
+// offerFacts also frees the facts that were decoded before.
+func (r *run) offerFacts(n *node) {
+	n.facts = sync.OnceValues(func() (*summary.Package, error) { return r.decodeFacts(n) })
 }
 
 // offerTypes also frees the types that were decoded before.
