@@ -96,6 +96,24 @@ var _ = undefined
 	m.wantError(t, "requires go1.22", env("GOOS=linux", "GOARCH=amd64"))
 }
 
+func TestTheStandardLibraryIsFetchedAsItIsNeeded(t *testing.T) {
+	m := newModule(t, "-- a.go --\npackage a\nimport \"runtime\"\nconst System = runtime.GOOS\n")
+	isFetched := func(program *Program, path string) bool { return len(program.run.graph.byID[path].entry.types) > 0 }
+	fresh := cacheIn(t.TempDir())
+	first := m.load(t, fresh)
+	if !isFetched(first, "internal/goos") || isFetched(first, "internal/bytealg") {
+		t.Errorf("of runtime's imports, only those that its declarations name are needed; got %v", first.analysed)
+	}
+	if rerun := m.load(t, fresh); isFetched(rerun, "runtime") {
+		t.Error("a rerun reads types that nothing asks for")
+	}
+
+	m.write(t, "broken.txt", "package goos\nconst Broken = undefined\n")
+	replaced := first.run.graph.byID["internal/goos"]
+	m.write(t, "overlay.json", fmt.Sprintf(`{"Replace": {%q: "broken.txt"}}`, replaced.absolute(replaced.GoFiles)[0]))
+	m.wantError(t, "undefined", fresh, env("GOFLAGS=-overlay=overlay.json"))
+}
+
 func TestShardsShareEntries(t *testing.T) {
 	m := newModule(t, app)
 	m.load(t, patterns("./config"))
@@ -152,7 +170,7 @@ func TestDamagedEntriesAreRecomputed(t *testing.T) {
 					owned++
 				}
 			}
-			if owned > before {
+			if wasFetched := len(n.entry.types) > 0; owned > before && wasFetched {
 				owners = append(owners, n.ImportPath)
 			}
 		}

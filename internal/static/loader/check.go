@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/zerotelemetry/zerotelemetry/internal/static/summary"
@@ -87,6 +88,8 @@ func (r *run) parse(n *node, c *checked, src *sources) error {
 		file, err := r.parseFile(c.fset, input.name, content, mode)
 		if c.files, failures = append(c.files, file), append(failures, err); c.excerpts != nil && err == nil {
 			c.noteExcerpts(file, importer{r.graph, n}, excerpts)
+		} else if outlines != nil && err == nil {
+			dropUnusedImports(file, content, importer{r.graph, n})
 		}
 	}
 	return r.explain(n, errors.Join(failures...))
@@ -137,6 +140,16 @@ type importer struct {
 
 func (i importer) find(written string) *node {
 	return i.graph.byID[cmp.Or(i.from.ImportMap[written], written)]
+}
+
+// nameOf returns what a file calls a package, or "" for C.
+func (i importer) nameOf(spec *ast.ImportSpec) string {
+	if path, _ := strconv.Unquote(spec.Path.Value); spec.Name != nil {
+		return spec.Name.Name
+	} else if n := i.find(path); n != nil {
+		return n.Name
+	}
+	return ""
 }
 
 func (i importer) Import(written string) (*types.Package, error) {

@@ -11,7 +11,6 @@ import (
 	"go/types"
 	"hash/crc32"
 	"slices"
-	"strconv"
 
 	"github.com/zerotelemetry/zerotelemetry/internal/static/summary"
 )
@@ -57,11 +56,7 @@ func headerOf(file *ast.File, imports importer) (header []byte) {
 	}
 	header = append(append(append(header, "package "...), file.Name.Name...), ';')
 	for _, spec := range file.Imports {
-		if path, _ := strconv.Unquote(spec.Path.Value); spec.Name != nil {
-			header = append(header, spec.Name.Name...)
-		} else if n := imports.find(path); n != nil {
-			header = append(header, n.Name...)
-		}
+		header = append(header, imports.nameOf(spec)...)
 		header = append(append(append(header, ' '), spec.Path.Value...), '\n')
 	}
 	return header

@@ -3,7 +3,7 @@
 // It asks the go command for the import graph only, and compiles nothing but
 // the C of packages that use cgo. It then works in three stages, each on all cores:
 //
-//	resolve   checks and lowers every package, but for most bodies of published modules
+//	resolve   checks and lowers the packages, but for most bodies of published modules
 //	prefetch  does the same for those of these bodies that the module reaches
 //	solve     works out what each of the module's packages sends
 //
@@ -122,11 +122,13 @@ func Load(ctx context.Context, config Config) (*Program, error) {
 	return newProgram(r)
 }
 
-// freeSummaries spares the search for triggers the weight of all that solving has decoded.
+// freeSummaries spares the search for triggers the weight of what solving has decoded.
 func (r *run) freeSummaries() {
 	r.index = egress.Index{}
 	for _, n := range r.graph.nodes {
-		r.offerFacts(n)
+		if !n.isOwn { // the module's facts have gained their reports
+			r.offerFacts(n)
+		}
 	}
 }
 

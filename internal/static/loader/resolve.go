@@ -9,6 +9,7 @@ import (
 	"os"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 
 	"github.com/zerotelemetry/zerotelemetry/internal/static/cache"
@@ -46,25 +47,52 @@ func (r *run) resolve(n *node) (err error) {
 		return err
 	}
 	defer src.release()
-	n.key = r.key(n, src)
-	if n.matchesKey = r.cache.Recall(n.key, n.entry.code); !n.matchesKey {
-		// The bytes that are hashed must be the bytes that are parsed, or an
-		// edit during the run could leave an entry under the wrong key.
-		isSame, err := r.load(src)
-		if err != nil {
-			return err
-		}
-		if n.entry, err = r.analyse(n, src); err != nil {
-			return err
-		}
-		n.analysed, n.matchesKey, n.isUnsaved = true, r.cache != nil && isSame && r.cgoSawSame(n, src), n.isCut()
-		if n.matchesKey && !n.isUnsaved {
-			r.cache.Store(n.key, n.entry.code)
-		}
+	if n.key = r.key(n, src); n.canWait(src) {
+		r.putOff(n, src.digest)
+	} else if err := r.fetchEntry(n, src); err != nil {
+		return err
 	}
 	noteSourceSize(n, src.size)
 	r.publish(n)
 	return nil
+}
+
+func (r *run) fetchEntry(n *node, src *sources) error {
+	if n.matchesKey = r.cache.Recall(n.key, n.entry.code); n.matchesKey {
+		return nil
+	}
+	// The bytes that are hashed must be the bytes that are parsed, or an
+	// edit during the run could leave an entry under the wrong key.
+	isSame, err := r.load(src)
+	if err != nil {
+		return err
+	} else if !isSame && n.Standard { // its importers have gone by its key
+		return errChanged(n)
+	}
+	if n.entry, err = r.analyse(n, src); err != nil {
+		return err
+	}
+	n.analysed, n.matchesKey, n.isUnsaved = true, r.cache != nil && isSame && r.cgoSawSame(n, src), n.isCut()
+	if n.matchesKey && !n.isUnsaved {
+		r.cache.Store(n.key, n.entry.code)
+	}
+	return nil
+}
+
+// canWait reports whether a node's entry may never be needed. A rerun needs few of
+// the standard library's, and no run needs most of those that only it can import.
+func (n *node) canWait(src *sources) bool {
+	return n.Standard && (src.isRecalled || strings.Contains(n.path, "internal/") || strings.HasPrefix(n.path, "vendor/"))
+}
+
+// putOff leaves a node's entry to be fetched when its types are first asked for.
+func (r *run) putOff(n *node, digest cache.Key) {
+	n.awaitEntry = sync.OnceValue(func() error {
+		src := newSources(n.absolute(n.inputs()))
+		defer src.release()
+		src.digest, src.isRecalled = digest, r.cache != nil
+		return r.fetchEntry(n, src)
+	})
 }
 
 // key covers what imports offer rather than their own keys, so an edit that does
@@ -108,14 +136,21 @@ func (r *run) key(n *node, src *sources) cache.Key {
 
 // publish offers a node's entry to its importers. Most runs decode few entries.
 func (r *run) publish(n *node) {
+	n.typesDigest = r.digestTypes(n)
+	r.offerFacts(n)
+	r.offerTypes(n)
+}
+
+func (r *run) digestTypes(n *node) cache.Key {
+	if n.Standard {
+		return n.key // whether or not it has its entry yet
+	}
 	digest := sha256.New()
 	digest.Write(append(n.entry.typesSum[:], n.module.Path...))
 	for _, path := range n.entry.mentioned {
 		digest.Write(r.graph.find(n, path).typesDigest[:])
 	}
-	n.typesDigest = cache.Key(digest.Sum(nil))
-	r.offerFacts(n)
-	r.offerTypes(n)
+	return cache.Key(digest.Sum(nil))
 }
 
 // offerFacts also frees the facts that were decoded before.
@@ -130,6 +165,11 @@ func (r *run) offerTypes(n *node) {
 		return
 	}
 	n.types = sync.OnceValues(func() (*types.Package, error) {
+		if n.awaitEntry != nil {
+			if err := n.awaitEntry(); err != nil {
+				return nil, err
+			}
+		}
 		mentioned := make([]*types.Package, len(n.entry.mentioned))
 		for i, path := range n.entry.mentioned {
 			var err error

@@ -2,6 +2,7 @@ package loader
 
 import (
 	"bytes"
+	"go/ast"
 	"slices"
 )
 
@@ -52,6 +53,27 @@ func dropUnexported(outlines [][]byte) {
 			}
 		}
 	}
+}
+
+// dropUnusedImports takes out of an outline's syntax the imports that its text does not name.
+func dropUnusedImports(file *ast.File, src []byte, imports importer) {
+	var qualifiers wordFilter
+	qualifiers.addQualifiers(src)
+	isUnused := func(spec ast.Spec) bool {
+		imported, ok := spec.(*ast.ImportSpec)
+		if !ok {
+			return false
+		}
+		name := imports.nameOf(imported)
+		return name != "" && name != "." && !qualifiers.mayHave([]byte(name))
+	}
+	file.Decls = slices.DeleteFunc(file.Decls, func(decl ast.Decl) bool {
+		group, ok := decl.(*ast.GenDecl)
+		if ok {
+			group.Specs = slices.DeleteFunc(group.Specs, isUnused)
+		}
+		return ok && len(group.Specs) == 0
+	})
 }
 
 // declarationsOf splits an outline before each keyword that starts a declaration.
