@@ -15,10 +15,10 @@ func (r *run) analyse(n *node, src *sources) (e entry, err error) {
 		return e, err
 	}
 	defer c.release()
-	e.types, e.mentioned = typedata.Encode(c.pkg, n.isCut())
-	if e.typesSum = sha256.Sum256(e.types); n.Standard {
+	if e.types, e.mentioned = typedata.Encode(c.pkg, n.isCut()); n.Standard {
 		return e, nil
 	}
+	e.typesSum = sha256.Sum256(e.types)
 	if len(c.files) > 0 {
 		r.summarise(n, c, &e)
 	} else { // a folder with nothing but tests

@@ -170,7 +170,7 @@ func TestDamagedEntriesAreRecomputed(t *testing.T) {
 					owned++
 				}
 			}
-			if wasFetched := len(n.entry.types) > 0; owned > before && wasFetched {
+			if isUnasked := n.Standard && len(n.entry.types) == 0; owned > before && !isUnasked {
 				owners = append(owners, n.ImportPath)
 			}
 		}

@@ -69,7 +69,7 @@ func headerFor(functions, header []byte) []byte {
 	var qualifiers wordFilter
 	qualifiers.addQualifiers(functions)
 	for spec := range bytes.Lines(imports) {
-		if name, _, _ := bytes.Cut(spec, []byte(" ")); string(name) == "." || string(name) != "_" && qualifiers.mayHave(name) {
+		if name, _, _ := bytes.Cut(spec, []byte(" ")); qualifiers.mayUse(name) {
 			header = append(header, spec...)
 		}
 	}

@@ -37,7 +37,7 @@ type node struct {
 	key         cache.Key
 	matchesKey  bool // no file changed between being hashed and being read
 	entry       entry
-	awaitEntry  func() error // if that was put off
+	awaitEntry  func() error // if that was put off; it sets entry, matchesKey and analysed
 	analysed    bool
 	sketch      []byte    // of a dependency that is likely on a chain, if it was analysed
 	typesDigest cache.Key // covers the types of the packages that it mentions too

@@ -18,7 +18,7 @@ type sources struct {
 	size       int64     // of the files, once they are stamped or filled
 	filled     bool      // whether the files have their content
 	digest     cache.Key // of their names and contents, if there is a cache
-	isRecalled bool      // the digest is from an earlier run
+	isRecalled bool      // the digest is from an earlier reading of the files
 }
 
 type source struct {

@@ -56,11 +56,8 @@ func readTable(src []byte, open int) (end, count int, last int64, isNested bool)
 	for i, depth := open+1, 1; i < len(src); i++ {
 		switch c := src[i]; {
 		case isWordByte(c):
-			start := i
-			for i+1 < len(src) && isWordByte(src[i+1]) {
-				i++
-			}
-			word = src[start : i+1]
+			word = firstWord(src[i:])
+			i += len(word) - 1
 		case c == ' ' || c == '\t' || c == '\n' || c == '\r' || c == '-' || c == '<' || c == '|' || c == '.' && len(word) > 0 && word[0] <= '9':
 		case c == '\'' || c == '/' && skipText(src, i) > i+1:
 			if i = skipText(src, i) - 1; c == '\'' {
@@ -133,9 +130,7 @@ func readRows(src []byte, open int, rowType []byte) (end, count int) {
 		case isInItem:
 			return 0, 0
 		case isWordByte(c):
-			for i+1 < len(src) && isWordByte(src[i+1]) {
-				i++
-			}
+			i += len(firstWord(src[i:])) - 1
 			if bytes.HasPrefix(src[i+1:], []byte(":")) { // a field's name
 				i++
 			} else if items[inner], isInItem = items[inner]+1, true; c > '9' {

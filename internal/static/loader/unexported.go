@@ -65,7 +65,7 @@ func dropUnusedImports(file *ast.File, src []byte, imports importer) {
 			return false
 		}
 		name := imports.nameOf(imported)
-		return name != "" && name != "." && !qualifiers.mayHave([]byte(name))
+		return name != "" && !qualifiers.mayUse([]byte(name))
 	}
 	file.Decls = slices.DeleteFunc(file.Decls, func(decl ast.Decl) bool {
 		group, ok := decl.(*ast.GenDecl)

@@ -11,6 +11,9 @@ func TestDropUnexported(t *testing.T) {
 	for name, marked := range map[string]string{
 		"functions":             "func Exported() {}\n«func init() {}\nfunc helper[K any](k K) {}\nfunc assembled()\n»",
 		"through a chain":       "func made() a {}\ntype a struct{ b }\n¶type b [n]int\nconst n = 1\nvar V = made()\n",
+		"through a length":      "func sized() int {}\n¶func H(b [unsafe.Sizeof(sized())]byte) {}\n",
+		"of a generic type":     "type G[K any] int\n«func (g *G[K]) other() {}\n»",
+		"that a type asks for":  "type T int\nfunc (T) sealed() {}\n¶type I interface{ sealed() }\n",
 		"a cycle of its own":    "«type a struct{ *b }\ntype b struct{ *a }\n»",
 		"methods":               "type T int\nfunc (T) M() {}\n«func (t *T) m(\n\tf func(),\n) {}\n»",
 		"of a hidden type":      "«type g[K any] int\nfunc (x *g[K]) M() {}\n»",

@@ -22,9 +22,10 @@ func (f *wordFilter) add(word []byte) {
 	*in |= bit
 }
 
-func (f *wordFilter) mayHave(word []byte) bool {
-	in, bit := f.placeOf(word)
-	return f.hasAll || *in&bit != 0
+// mayUse reports whether the text whose qualifiers were added may need the import of a name.
+func (f *wordFilter) mayUse(name []byte) bool {
+	in, bit := f.placeOf(name)
+	return string(name) == "." || string(name) != "_" && (f.hasAll || *in&bit != 0)
 }
 
 // addQualifiers adds the words that stand before a dot.
