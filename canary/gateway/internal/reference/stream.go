@@ -31,7 +31,9 @@ type delta struct {
 
 func (r *relay) copy(upstream io.Reader) {
 	if r.bug == BrokenCharacters || r.bug == BrokenLines {
-		upstream = &naiveReader{upstream: upstream, bug: r.bug}
+		// With room for a whole reply, a read ends only where a write did,
+		// however far behind a busy machine falls.
+		upstream = bufio.NewReaderSize(&naiveReader{upstream: upstream, bug: r.bug}, 1<<20)
 	}
 	for lines := bufio.NewScanner(upstream); lines.Scan(); {
 		switch field, value, _ := strings.Cut(lines.Text(), ": "); field {
