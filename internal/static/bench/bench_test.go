@@ -37,11 +37,19 @@ func TestFailedRunIsNotMeasured(t *testing.T) {
 	}
 }
 
+func TestRatiosCompareOneRound(t *testing.T) {
+	// The host halves its speed between the two steps of the second round.
+	of, over := []cost{{cpu: 3}, {cpu: 6}, {cpu: 6}}, []cost{{cpu: 6}, {cpu: 6}, {cpu: 12}}
+	if got := medianRatio(of, over, cpu); got != 0.5 {
+		t.Errorf("got %v, want 0.5", got)
+	}
+}
+
 func TestFigures(t *testing.T) {
 	if got := median([]cost{{1, 9, 5}, {7, 2, 4}, {3, 3, 6}}); got != (cost{3, 3, 5}) {
 		t.Errorf("median: %v", got)
 	}
-	if got := quotient(3, 2, 1.5) + ", " + quotient(3.1, 2, 1.5) + ", " + quotient(0, 0, 1); got != "1.50, 1.55 (missed), unknown" {
+	if got := judged(1.5, 1.5) + ", " + judged(1.55, 1.5) + ", " + judged(medianRatio([]cost{{}}, []cost{{}}, memory), 1); got != "1.50, 1.55 (missed), unknown" {
 		t.Error(got)
 	}
 }

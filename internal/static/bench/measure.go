@@ -32,10 +32,27 @@ func median(costs []cost) cost {
 		for _, c := range costs {
 			values = append(values, part(c))
 		}
-		slices.Sort(values)
-		return (values[(len(values)-1)/2] + values[len(values)/2]) / 2
+		return middle(values)
 	}
 	return cost{of(cpu), of(wall), of(memory)}
+}
+
+// medianRatio divides each cost by that of the same round. A shared host's speed drifts
+// by half within minutes, so two medians may come from unlike rounds. It is 0 if unknown.
+func medianRatio(of, over []cost, part func(cost) float64) float64 {
+	var values []float64
+	for round := range of {
+		if part(over[round]) == 0 {
+			return 0
+		}
+		values = append(values, part(of[round])/part(over[round]))
+	}
+	return middle(values)
+}
+
+func middle(values []float64) float64 {
+	slices.Sort(values)
+	return (values[(len(values)-1)/2] + values[len(values)/2]) / 2
 }
 
 func cpu(c cost) float64    { return c.cpu }

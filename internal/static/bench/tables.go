@@ -44,7 +44,7 @@ func printModules(w io.Writer, modules []*result) {
 			row[1] = fmt.Sprint("≤ ", r.target)
 		}
 		for _, m := range modules {
-			row = append(row, quotient(r.part(median(m.costs[r.of])), r.part(median(m.costs[r.over])), r.target))
+			row = append(row, judged(medianRatio(m.costs[r.of], m.costs[r.over], r.part), r.target))
 		}
 		printRow(w, row)
 	}
@@ -64,17 +64,17 @@ func printScaling(w io.Writer, small, large *result) {
 	fmt.Fprintln(w)
 	printHeader(w, []string{costHeading, small.name, large.name, fmt.Sprint("Ratio (target ≤ ", scalingTarget, ")")})
 	for _, name := range small.steps {
-		a, b := median(small.costs[name]), median(large.costs[name])
+		a, b := small.costs[name], large.costs[name]
 		target := float64(scalingTarget)
 		if name == goList {
 			target = 0
 		}
-		printRow(w, []string{string(name), a.String(), b.String(), strings.Join([]string{
-			quotient(b.cpu, a.cpu, target), quotient(b.wall, a.wall, target), quotient(b.memory, a.memory, target),
+		printRow(w, []string{string(name), median(a).String(), median(b).String(), strings.Join([]string{
+			judged(medianRatio(b, a, cpu), target), judged(medianRatio(b, a, wall), target), judged(medianRatio(b, a, memory), target),
 		}, " / ")})
 	}
 	ofRerun := func(r *result) string {
-		return quotient(median(r.costs[leafEdit]).cpu, median(r.costs[rerun]).cpu, leafTarget)
+		return judged(medianRatio(r.costs[leafEdit], r.costs[rerun], cpu), leafTarget)
 	}
 	printRow(w, []string{fmt.Sprint("edit to a leaf ÷ rerun, CPU (target ≤ ", leafTarget, ")"), ofRerun(small), ofRerun(large), ""})
 }
@@ -83,14 +83,14 @@ const costHeading = "CPU s / wall s / peak MB"
 
 func (c cost) String() string { return fmt.Sprintf("%.2f / %.2f / %.0f", c.cpu, c.wall, c.memory) }
 
-func quotient(of, over, target float64) string {
+func judged(value, target float64) string {
 	switch {
-	case over == 0:
+	case value == 0:
 		return "unknown"
-	case target > 0 && of/over > target:
-		return fmt.Sprintf("%.2f (missed)", of/over)
+	case target > 0 && value > target:
+		return fmt.Sprintf("%.2f (missed)", value)
 	}
-	return fmt.Sprintf("%.2f", of/over)
+	return fmt.Sprintf("%.2f", value)
 }
 
 func printHeader(w io.Writer, cells []string) {
